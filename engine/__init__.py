@@ -1,0 +1,1 @@
+"""Builds, caches and steers the recommender."""

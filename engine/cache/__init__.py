@@ -1,0 +1,1 @@
+"""Build stages and their storage."""

@@ -1,0 +1,136 @@
+"""The one shape that every source is read into.
+
+An *id* is the source's own, as text. A *row* is a position in our arrays. They never mix.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+
+LIKED_STARS = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Every item that the source lists, one list a column.
+
+    The items that the model covers come first, in id order, so that a row means the same here and
+    in every array, and a tie broken by row is broken by id. Items with too few ratings follow.
+    """
+
+    ids: list[str]
+    titles: list[str]  # cleaned and as people say them: "The Sixth Sense (1999)"
+    authors: list[list[str]]  # the main author first
+    years: list[int | None]
+    genres: list[list[str]]  # lower case
+    aliases: list[list[str]]  # other titles, without a year: for matching, never for display
+    keys: list[list[str]]  # "imdb:114709", "movielens:1", "goodreads:3", "isbn:9780439554930"
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {item_id: row for row, item_id in enumerate(self.ids)}
+
+    def author(self, row: int) -> str:
+        return next(iter(self.authors[row]), "")
+
+
+@dataclass(frozen=True, eq=False)
+class Histories:
+    """What each of several people has rated, in CSR layout. SciPy is too slow to import for this."""
+
+    starts: Ints  # person p owns items[starts[p] : starts[p + 1]]
+    items: Ints  # int32 rows, ascending and distinct for each person
+    stars: Floats  # float32, scaled so that the best rating is 5; NaN where none was given
+    n_items: int
+
+    @classmethod
+    def of(cls, people: Iterable[dict[int, float]], n_items: int) -> Self:
+        """From one {row: stars} for each person."""
+        entries = [sorted(person.items()) for person in people]
+        return cls(
+            starts=np.cumsum([0, *map(len, entries)]),
+            items=np.array([row for rated in entries for row, _ in rated], np.int32),
+            stars=np.array([stars for rated in entries for _, stars in rated], np.float32),
+            n_items=n_items,
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def items_of(self, person: int) -> Ints:
+        return self.items[self.starts[person] : self.starts[person + 1]]
+
+    def stars_of(self, person: int) -> Floats:
+        return self.stars[self.starts[person] : self.starts[person + 1]]
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> Ints:
+        """The person behind each entry of `items`."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @property
+    def liked(self) -> Bools:
+        """For each entry: four stars or more, or read with no rating."""
+        return ~(self.stars < LIKED_STARS)
+
+    @cached_property
+    def item_counts(self) -> Ints:
+        return np.bincount(self.items, minlength=self.n_items)
+
+    def take(self, people: Sequence[int] | Ints) -> "Histories":
+        """These people only, in this order."""
+        chosen = np.asarray(people, np.intp)
+        lengths = self.lengths[chosen]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        entries = np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1])
+        return Histories(starts, self.items[entries], self.stars[entries], self.n_items)
+
+    def keep(self, entries: Bools) -> "Histories":
+        """The same people, with only the marked entries."""
+        starts = np.concatenate([[0], np.cumsum(entries)])[self.starts]
+        return Histories(starts, self.items[entries], self.stars[entries], self.n_items)
+
+    def matrix(self) -> Any:
+        """The people × items 0/1 matrix, in the types that `implicit` wants."""
+        from scipy.sparse import csr_matrix
+
+        ones = np.ones(len(self.items), np.float32)
+        return csr_matrix(
+            (ones, self.items, self.starts.astype(np.int32)), shape=(len(self), self.n_items)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class TagScores:
+    names: list[str]  # cleaned, lower case, distinct
+    scores: Floats  # float32, tags × modelled items, 0 to 1; NaN is unknown, which is not 0
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.names)}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    catalogue: Catalogue
+    user_ids: list[str]  # in id order, one for each person of `histories`
+    histories: Histories
+    tags: TagScores
+    dropped: dict[str, int]  # what was left out and how many: {"repeated ratings": 3}
+
+    @property
+    def n_items(self) -> int:
+        """How many items the model covers: the catalogue's first rows."""
+        return self.histories.n_items

@@ -1,0 +1,49 @@
+"""A recipe holds all that differs between catalogues, so that no code has to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class PersonaRecipe:
+    name: str  # what --persona takes: "pixar"
+    title: str  # "Pixar household"
+    about: str = ""
+    titles: tuple[
+        str, ...
+    ] = ()  # "Toy Story (1995)", "Matilda by Roald Dahl"; absent ones are skipped
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    """Factors from a model trained elsewhere, used in place of training."""
+
+    items: Path
+    users: Path | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str  # for display: "films", or a folder's name
+    spec: str  # what --data takes to open this again from any folder
+    path: Path  # the folder or zip
+    source: str  # which reader takes it
+    id_space: str  # saved personas and dials are shared by data sets whose item ids agree
+    noun: str = "item"  # "film", "book"
+    scores_from: str = "tags"  # told to the user: "model-labelled", "Tag Genome", "shelves"
+    credit: str = ""
+    pool: tuple[str, ...] = ()  # empty: all encoded tags compete
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    watched: str = "scary"
+    filter_genre: str = "horror"
+    personas: tuple[PersonaRecipe, ...] = ()
+    anchors: tuple[str, ...] = ()  # titles whose neighbours the report shows
+    min_item_ratings: int = 5
+    factors: int | None = None  # None: chosen on a sample of users
+    regularization: float | None = None
+    embeddings: Embeddings | None = None
+
+    @property
+    def nouns(self) -> str:
+        return f"{self.noun}s"

@@ -1,0 +1,1 @@
+"""One module for each experiment: a model in, tables out."""

@@ -1,0 +1,58 @@
+"""Where things are kept, and how a file is written without ever being half there."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.errors import SteerError
+
+APP = "steer-tui"
+
+
+def home_folder(home: str | Path | None = None) -> Path:
+    """The folder for what can be built again: models, downloads and reports."""
+    if chosen := home or os.environ.get("STEER_TUI_HOME"):
+        return Path(chosen).expanduser().resolve()
+    checkout = Path(__file__).resolve().parent.parent
+    if (checkout / "pyproject.toml").is_file() and (checkout / "steer_tui").is_dir():
+        return checkout / "build"
+    from platformdirs import user_cache_path
+
+    return user_cache_path(APP)
+
+
+def user_folder() -> Path:
+    """The folder for what a person made: personas, dials and settings."""
+    if chosen := os.environ.get("STEER_TUI_USER_DIR"):
+        return Path(chosen).expanduser().resolve()
+    from platformdirs import user_data_path
+
+    return user_data_path(APP)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft to write, which takes the place of `path` only once it is whole."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.draft"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def unwritable(path: Path, error: OSError) -> SteerError:
+    return SteerError(
+        f"Cannot write {path}: {error.strerror or error}.",
+        "Choose a place that you can write to and that has room.",
+    )

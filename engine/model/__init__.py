@@ -1,0 +1,1 @@
+"""Taste factors, tag directions and the choice of dials."""

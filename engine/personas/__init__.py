@@ -1,0 +1,1 @@
+"""Whose taste is steered: built-in, saved and imported personas."""

@@ -1,0 +1,1 @@
+"""A model, some people and dial settings in; ranked lists out."""

@@ -1,0 +1,1 @@
+"""The terminal side of steer-tui: commands, explorer, report renderers and recordings."""

@@ -1,0 +1,1 @@
+"""Demo scripts: recorded, replayed and rendered."""

@@ -1,0 +1,1 @@
+"""Renders an experiment report as terminal text, Markdown, JSON and HTML."""

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """One cache for the whole run, shared by its workers, so that `films` is built once."""
+    folder = tmp_path_factory.getbasetemp()
+    return (folder.parent if folder.name.startswith("popen-") else folder) / "home"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("STEER_TUI_HOME", str(home))
+    monkeypatch.setenv("STEER_TUI_USER_DIR", str(tmp_path / "user"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("TEXTUAL_THEME", raising=False)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Finds real public data beside the checkout, and skips the test where there is none."""
+
+    def find(name):
+        if not (SHARED / name).exists():
+            pytest.skip(f"{name} is not here")
+        return SHARED / name
+
+    return find
+
+
+@pytest.fixture
+def films():
+    import engine
+
+    return engine.load("films")
