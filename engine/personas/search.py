@@ -1,0 +1,183 @@
+"""Finds an item from what a person types."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.data.dataset import Catalogue
+from engine.data.text import clean
+from engine.errors import SteerError
+from engine.personas.index import WordIndex, names_of, rows_by_title
+from engine.personas.titles import (
+    ARTICLES,
+    bare,
+    in_digits,
+    spelling,
+    split_subtitle,
+    split_year,
+    title_key,
+    words,
+)
+
+MAX_TEXT_LENGTH = 300
+MAX_WORDS = 12  # more narrow nothing down, and each costs a pass over the vocabulary
+SHORTLIST = 200  # only the best-known hits are ranked with care
+OPENING_WEIGHT = 5  # a title that opens with the text ranks as if this much better known
+CLEAR_LEAD = 10  # a namesake with this many times the ratings of the next is the one meant
+SUGGESTIONS = 5
+
+
+class TitleSearch:
+    """`counts` has the ratings of each modelled item; later rows are listed but not modelled."""
+
+    def __init__(self, catalogue: Catalogue, counts: Ints) -> None:
+        self.catalogue = catalogue
+        self._counts = counts
+
+    def prepare(self) -> None:
+        """Builds the indexes now, so that the first keystroke does not wait for them."""
+        self.search("prepare every index")
+
+    def search(self, text: str, limit: int = 20) -> list[int]:
+        """Rows, best first: whole titles, then the best known that have the words typed."""
+        text = clean(text[:MAX_TEXT_LENGTH])
+        named = self._named(text)
+        hits = self._hits(text, self._words.starting)
+        if not named and not hits:
+            hits = self._hits(text, self._words.resembling)
+        typed = title_key(text)
+
+        def weight(row: int) -> int:
+            opens = title_key(self.catalogue.titles[row]).startswith(typed)
+            return int(self._fame[row]) * (OPENING_WEIGHT if opens else 1)
+
+        hits = sorted(hits[: max(SHORTLIST, limit)], key=weight, reverse=True)
+        return list(dict.fromkeys([*named, *hits]))[:limit]
+
+    def resolve(self, text: str) -> int:
+        """The one item that `text` clearly means."""
+        text = clean(text[:MAX_TEXT_LENGTH])
+        if text.lower().startswith("id:"):
+            return self._by_id(text[3:].strip())
+        rows = self._named(text) or self._partly_named(text)
+        if not rows:
+            near = self.search(text, SUGGESTIONS) or self.search(_without_year(text), SUGGESTIONS)
+            raise SteerError(
+                f"No title here matches “{text}”.",
+                f"Did you mean: {self._listed(near)}?" if near else "Try another title.",
+            )
+        rows = _preferring(rows, self._is_modelled)
+        rows = _preferring(rows, lambda row: self._is_own_title(text, row))
+        if len(rows) > 1 and self._fame[rows[0]] < CLEAR_LEAD * self._fame[rows[1]]:
+            raise SteerError(
+                f"“{text}” fits several titles.",
+                f"Give one in full, or its id: {self._listed(rows)}.",
+            )
+        return rows[0]
+
+    def exact(self, text: str) -> int | None:
+        """The most rated modelled item of this title, and of this year or author if given."""
+        rows = [row for row in self._named(text) if self._is_modelled(row)]
+        return next(iter(_preferring(rows, lambda row: self._is_own_title(text, row))), None)
+
+    @cached_property
+    def _titles(self) -> dict[str, list[int]]:
+        return rows_by_title(self.catalogue)
+
+    @cached_property
+    def _words(self) -> WordIndex:
+        return WordIndex(self.catalogue)
+
+    @cached_property
+    def _fame(self) -> Ints:
+        """Above 1 for every modelled item, and 1 for the rest."""
+        fame = np.ones(len(self.catalogue), np.int64)
+        fame[: len(self._counts)] += np.maximum(self._counts, 1)
+        return fame
+
+    def _is_modelled(self, row: int) -> bool:
+        return row < len(self._counts)
+
+    def _is_own_title(self, text: str, row: int) -> bool:
+        """Whether `text` has the title to the letter: “Heat” is not “The Heat”."""
+        own = spelling(names_of(self.catalogue, row)[0])
+        return any(spelling(title) == own for title, _, _ in _readings(text))
+
+    def _named(self, text: str) -> list[int]:
+        """The rows whose whole title is `text`, best known first."""
+        for title, year, author in _readings(text):
+            rows = [
+                row
+                for row in self._titles.get(title_key(title), [])
+                if year in (None, self.catalogue.years[row])
+                and set(words(author)) <= set(words(" ".join(self.catalogue.authors[row])))
+            ]
+            if rows:
+                rows.sort(key=lambda row: -self._fame[row])
+                same = _preferring(rows, lambda row: self.catalogue.titles[row] == text)
+                return rows if bare(text) == text else same
+        return []
+
+    def _partly_named(self, text: str) -> list[int]:
+        """Rows that `text` names without a subtitle, or by two or more of their words."""
+        hits = self._hits(text, self._words.having)[:SHORTLIST]
+        typed = {title_key(title) for title, _, _ in _readings(text)}
+        keys = {row: title_key(bare(self.catalogue.titles[row])) for row in hits}
+        if main := [
+            row for row in hits if title_key(split_subtitle(self.catalogue.titles[row])[0]) in typed
+        ]:
+            return main
+        if len(_telling_words(_without_year(text))) < 2:
+            return []
+        # A sequel does not stand in for a first part that is absent.
+        return [row for row in hits if keys[row].rstrip("0123456789") not in typed]
+
+    def _hits(self, text: str, rows_with: Callable[[str], Bools]) -> list[int]:
+        """The rows that have every word of `text`, best known first."""
+        masks = [
+            rows_with(word) | self._words.having(in_digits(word) if at else word)
+            for at, word in enumerate(_telling_words(text))
+        ]
+        rows = np.flatnonzero(np.all(masks, axis=0)) if masks else np.array([], np.intp)
+        ranked: list[int] = rows[np.argsort(-self._fame[rows], kind="stable")].tolist()
+        return ranked
+
+    def _by_id(self, item_id: str) -> int:
+        if item_id not in self.catalogue.row_of:
+            raise SteerError(f"No item here has the id “{item_id}”.", "Give its title instead.")
+        return self.catalogue.row_of[item_id]
+
+    def _listed(self, rows: list[int]) -> str:
+        def label(row: int) -> str:
+            author = self.catalogue.author(row)
+            by = f" by {author}" if author else ""
+            return f"{self.catalogue.titles[row]}{by} [id:{self.catalogue.ids[row]}]"
+
+        return "; ".join(map(label, rows[:SUGGESTIONS]))
+
+
+def _readings(text: str) -> Iterator[tuple[str, int | None, str]]:
+    """Each title, year and author that `text` may be: “Stand by Me” has no author."""
+    title, year = split_year(text)
+    yield bare(title), year, ""
+    if year is None and (found := re.fullmatch(r"(.+?),? (\d{4})", text)):
+        yield found[1], int(found[2]), ""
+    if found := re.fullmatch(r"(.+) by (.+)", title, re.IGNORECASE):
+        name, year_before = split_year(found[1])
+        yield bare(name), year or year_before, found[2]
+
+
+def _without_year(text: str) -> str:
+    return re.sub(r",? \(?\d{4}\)?$", "", text)
+
+
+def _telling_words(text: str) -> list[str]:
+    typed = words(text)[:MAX_WORDS]
+    return [word for word in typed if word not in ARTICLES | {"by", "and"}] or typed
+
+
+def _preferring(rows: list[int], wanted: Callable[[int], bool]) -> list[int]:
+    return [row for row in rows if wanted(row)] or rows

@@ -1,0 +1,83 @@
+"""The ways in which one title gets written, reduced to forms that can be compared."""
+
+import re
+import unicodedata
+
+ARTICLES = frozenset({"the", "a", "an"})
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+# Letters that Unicode does not split into a base and an accent, and marks that NFKD would spell.
+_PLAIN = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"}
+    | dict.fromkeys("’‘ʼ´™®", "")
+    | {"½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "²": " 2", "³": " 3"}
+)
+_LAST_ARTICLE = re.compile(
+    r"(.+), (the|an?|l[ae]s?|l'|el|los|il|der|die|das|une?)\s*$", re.IGNORECASE
+)
+_YEAR = re.compile(r"\s*[(\[]((?:1[0-9]|20)\d\d)(?:\s*[-–]\s*\d{0,4})?[)\]]$")
+_SERIES = re.compile(r"\s+\((?:[^()]|\([^()]*\))*?(?:#|\b[Bb]ooks? (?=\d))([^()]*)\)$")
+_SUBTITLE = re.compile(r":\s|\s[-–—]\s|[,;] or\b[,:]?\s", re.IGNORECASE)
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve thirteen"
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii"
+_DIGITS = {
+    word: str(number)
+    for numerals in (_SPELLED, _ROMAN)
+    for number, word in enumerate(numerals.split(), 1)
+}
+_FILLER = frozenset({"and", "part", "pt", "vol", "volume"})
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without accents or punctuation: “Amélie’s” gives “amelies”."""
+    text = text.casefold()
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN)))
+    return _WORD.findall(text.replace("'", "").replace("&", " and "))
+
+
+def in_digits(word: str) -> str:
+    return _DIGITS.get(word, word)
+
+
+def spelling(title: str) -> str:
+    """Equal for titles that differ only in typography or in where the article stands."""
+    return "".join(words(_article_first(title))) or title
+
+
+def title_key(title: str) -> str:
+    """Equal also without the article, and however a sequel is numbered: “Part II” or “2”."""
+    parts = words(_article_first(title))
+    if len(parts) > 1 and parts[0] in ARTICLES:
+        del parts[0]
+    if len(parts) > 1:  # alone, a number is a name: “Nine” and “9” are two films of 2009
+        parts = [_DIGITS.get(word, word) for word in parts if word not in _FILLER]
+    return "".join(parts) or title
+
+
+def split_year(title: str) -> tuple[str, int | None]:
+    """“Heat (1995)” gives “Heat” and 1995."""
+    found = _YEAR.search(title, max(len(title) - 16, 1))
+    return (title[: found.start()], int(found[1])) if found else (title, None)
+
+
+def split_series(title: str) -> tuple[str, str]:
+    """“Dune (Dune, #1)” gives “Dune” and “1”; a box set's number is a range, such as “1-3”."""
+    found = _SERIES.search(title) if title.endswith(")") else None
+    return (title[: found.start()], found[1].strip()) if found else (title, "")
+
+
+def split_subtitle(title: str) -> tuple[str, str]:
+    main, *rest = _SUBTITLE.split(title, maxsplit=1)
+    return main, "".join(rest)
+
+
+def bare(title: str) -> str:
+    """A title without its year or its series."""
+    return split_series(split_year(title)[0])[0]
+
+
+def _article_first(title: str) -> str:
+    found = _LAST_ARTICLE.match(title) if ", " in title[-7:] else None
+    return f"{found[2]} {found[1]}" if found else title
