@@ -10,9 +10,7 @@ class PersonaRecipe:
     name: str  # what --persona takes: "pixar"
     title: str  # "Pixar household"
     about: str = ""
-    titles: tuple[
-        str, ...
-    ] = ()  # "Toy Story (1995)", "Matilda by Roald Dahl"; absent ones are skipped
+    titles: tuple[str, ...] = ()  # "Up (2009)", "Matilda by Roald Dahl"; absent ones are skipped
 
 
 @dataclass(frozen=True)
@@ -43,6 +41,13 @@ class Recipe:
     factors: int | None = None  # None: chosen on a sample of users
     regularization: float | None = None
     embeddings: Embeddings | None = None
+    files: Mapping[str, str] = field(default_factory=dict)  # {"ratings": its name within `path`}
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by file, then by role
+    best_rating: float | None = None  # None: seen from the ratings
+    best_score: float | None = None  # None: seen from the tag scores
+    missing_is_zero: bool = False  # whether a tagged item scores 0 on the tags that it lacks
+    ignore_tags: tuple[str, ...] = ()  # shell patterns: "read in *"
+    genre_tags: tuple[str, ...] = ()  # a high score on one of these gives an item that genre
 
     @property
     def nouns(self) -> str:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from engine.errors import SteerError
+
 # Escape sequences, zero-width spaces and bidi overrides reach the terminal even through `Text`.
 _INVISIBLE = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
@@ -10,9 +12,25 @@ _INVISIBLE = re.compile(
 )
 
 
+def decode(raw: bytes) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252, without its byte order mark."""
+    from charset_normalizer import from_bytes
+
+    # Left to choose among every code page, it takes a few Western accents for another script.
+    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if match is None:
+        raise SteerError("The file is not text in UTF-8, UTF-16 or cp1252.", "Save it as UTF-8.")
+    return str(match)
+
+
 def clean(text: str) -> str:
     """One line with single spaces, and nothing that a terminal would act on."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def squeezed(name: str) -> str:
+    """Only the letters and digits, in lower case: “User ID” and “user_id” are one name."""
+    return "".join(filter(str.isalnum, name.lower()))
 
 
 def spreadsheet_safe(cell: str) -> str:

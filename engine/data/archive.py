@@ -1,0 +1,106 @@
+"""The files of a folder or a zip, behind one door."""
+
+import gzip
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from io import BufferedIOBase
+from itertools import islice
+from pathlib import Path
+from typing import cast
+
+from engine.errors import SteerError
+
+MAX_TABLE_BYTES = 4 * 10**9
+MAX_DEPTH = 3
+MAX_LISTED = 5000  # a home folder given by mistake must not take minutes to refuse
+
+_BROKEN = (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError)
+
+
+def member_names(path: Path) -> list[str]:
+    """The paths within a folder or zip, with forward slashes and without hidden ones."""
+    with readable(path):
+        if path.is_dir():
+            names = list(islice(_walk(path), MAX_LISTED))
+        else:
+            with zipfile.ZipFile(path) as archive:
+                names = archive.namelist()
+    return sorted(name for name in names if not any(map(_hidden, name.split("/"))))
+
+
+@contextmanager
+def open_member(path: Path, name: str) -> Iterator[BufferedIOBase]:
+    """The bytes of one file of a folder or zip, gunzipped if its name says so."""
+    with readable(path / name), ExitStack() as stack:
+        if path.is_dir():
+            stream = cast(BufferedIOBase, stack.enter_context((path / name).open("rb")))
+        else:
+            archive = stack.enter_context(zipfile.ZipFile(path))
+            stream = cast(BufferedIOBase, stack.enter_context(archive.open(name)))
+        yield gzip.GzipFile(fileobj=stream) if name.lower().endswith(".gz") else stream
+
+
+def unpacked(path: Path, name: str, target: Path) -> Path:
+    """A member as a plain file: where it lies, or else unpacked to `target`."""
+    size, packed_size = _sizes(path, name)
+    if size > MAX_TABLE_BYTES:
+        raise _too_large(path / name)
+    if path.is_dir() and not name.lower().endswith(".gz"):
+        return path / name
+    # A gzip does not say how large it will be. No real table shrinks 200-fold, so stop early.
+    room = min(MAX_TABLE_BYTES, max(200 * packed_size, 10**8))
+    with open_member(path, name) as stream, target.open("wb") as copy:
+        while block := stream.read(1 << 22):
+            room -= copy.write(block)
+            if room < 0:
+                raise _too_large(path / name)
+    return target
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Turns a failure to read `path` into a message."""
+    try:
+        yield
+    except _BROKEN as error:
+        raise SteerError(
+            f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.",
+            "Check that it is there, whole and not locked, or get a fresh copy.",
+        ) from error
+
+
+def _sizes(path: Path, name: str) -> tuple[int, int]:
+    with readable(path / name):
+        if path.is_dir():
+            size = (path / name).stat().st_size
+            return size, size
+        with zipfile.ZipFile(path) as archive:
+            member = archive.getinfo(name)
+            return member.file_size, member.compress_size
+
+
+def _walk(folder: Path) -> Iterator[str]:
+    """Shallow files first. A folder of Parquet parts, as Spark writes one, counts as a file."""
+    prefixes = [""]
+    for prefix in prefixes:
+        for entry in os.scandir(folder / prefix):
+            yield prefix + entry.name
+            closed = _hidden(entry.name) or entry.name.endswith(".parquet")
+            deep = prefix.count("/") + 1 >= MAX_DEPTH
+            if entry.is_dir() and not (closed or deep) and os.access(entry, os.R_OK):
+                prefixes.append(f"{prefix}{entry.name}/")
+
+
+def _hidden(part: str) -> bool:
+    return part.startswith((".", "__MACOSX"))
+
+
+def _too_large(path: Path) -> SteerError:
+    return SteerError(
+        f"{path} is too large: a table may hold {MAX_TABLE_BYTES // 10**9} GB, "
+        "and unpack to 200 times its packed size.",
+        "Keep a sample of the users, or only the columns that are needed.",
+    )

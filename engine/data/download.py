@@ -1,0 +1,79 @@
+"""Fetches a named data set, once."""
+
+from pathlib import Path
+
+import pooch
+import requests
+from filelock import FileLock
+
+from engine.data.named import Download, NamedData
+from engine.errors import SteerError
+from engine.folders import unwritable
+from engine.progress import Progress
+
+TIMEOUT_SECONDS = 30
+
+
+def download(data: NamedData, home: Path, progress: Progress) -> None:
+    """Pooch keeps a file under a passing name until its checksum is right."""
+    folder = data.folder(home)
+    step = f"Downloading {data.name} ({data.size}; {data.terms})"
+    progress(step, 0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock"):
+            for file in data.missing(home):
+                bar = _Bar(progress, step, data.downloads.index(file), len(data.downloads))
+                _fetch(data, file, folder, bar)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
+class _Bar:
+    """Passes on what pooch tells a progress bar, as a share of all the files."""
+
+    def __init__(self, progress: Progress, step: str, files_done: int, files: int) -> None:
+        self.total = 0
+        self._received = 0
+        self._report = lambda share: progress(step, (files_done + share) / files)
+
+    def update(self, received: int) -> None:
+        self._received += received
+        self._report(min(1, self._received / self.total) if self.total else 0)
+
+    def reset(self) -> None:
+        self._received = 0
+
+    def close(self) -> None:
+        self._report(1)
+
+
+def _fetch(data: NamedData, file: Download, folder: Path, bar: _Bar) -> None:
+    pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=TIMEOUT_SECONDS)
+    try:
+        pooch.retrieve(
+            file.url, f"sha256:{file.sha256}", file.file_name, folder, downloader=downloader
+        )
+    except (requests.RequestException, ValueError) as error:
+        urls = ", ".join(each.url for each in data.downloads)
+        copy = "THAT.zip" if len(data.downloads) == 1 else "THEIR-FOLDER"
+        raise SteerError(
+            f"Cannot download {file.file_name} for {data.name}: {_cause(error)}.",
+            f"Try again later, or fetch {urls} another way and pass --data {copy}.",
+        ) from error
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case requests.exceptions.SSLError():
+            return "the server's certificate is not valid"
+        case requests.HTTPError(response=requests.Response() as response):
+            return f"the server answered {response.status_code} {response.reason}"
+        case requests.Timeout():
+            return "the server did not answer in time"
+        case requests.ConnectionError():
+            return "there is no connection to the server; you may be offline"
+        case requests.RequestException():
+            return "the transfer broke off"
+    return "its checksum is wrong, so it was damaged or has changed"

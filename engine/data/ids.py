@@ -1,0 +1,47 @@
+"""Ids are text. This is how they are tidied, ordered and matched between files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.data.text import clean
+
+UNKNOWN = -1
+
+_WHOLE_FLOAT = re.compile(r"([0-9]+)[.,]0")
+
+
+def tidy_id(cell: str) -> str:
+    """Without padding, or the “.0” that a column of floats leaves. Leading zeros stay."""
+    if cell.isascii() and cell.isalnum():
+        return cell
+    text = clean(cell)
+    return whole[1] if (whole := _WHOLE_FLOAT.fullmatch(text)) else text
+
+
+def in_id_order(ids: Iterable[str]) -> list[str]:
+    """By value where all are numbers, else as text."""
+    ordered = sorted(ids)
+    if all(map(str.isdecimal, ordered)):
+        width = max(map(len, ordered), default=0)
+        ordered.sort(key=lambda number: number.zfill(width))
+    return ordered
+
+
+def rows_of(cells: Iterable[str], ids: Sequence[str]) -> Ints:
+    """The position in `ids` of each cell, or UNKNOWN.
+
+    A spreadsheet may have dropped the leading zeros in one file only, so “7” finds “007” where
+    that can mean nothing else.
+    """
+    exact = {known: row for row, known in enumerate(ids)}
+    bare = [known.lstrip("0") for known in ids]
+    uses = Counter(bare)
+    loose = {key: row for row, key in enumerate(bare) if uses[key] == 1}
+    wanted = map(tidy_id, cells)
+    return np.array(
+        [exact.get(id_, loose.get(id_.lstrip("0"), UNKNOWN)) for id_ in wanted], np.int32
+    )

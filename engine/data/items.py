@@ -1,0 +1,91 @@
+"""What every source's list of items has in common."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.data.dataset import Catalogue
+from engine.data.ids import in_id_order, tidy_id
+from engine.data.isbn import isbn13
+from engine.data.tables.table import Table
+from engine.data.text import clean
+from engine.errors import SteerError
+
+_YEAR = re.compile(r"\s*(-?[0-9]{1,4})(?![0-9])")
+_IMDB = re.compile(r"(?:.*tt)?0*([0-9]+)/?")
+_BETWEEN_GENRES = re.compile(r"[|,;]")
+_LIST_MARKS = " []\"'"  # JSON and Parquet lists arrive as text
+
+
+class Item(NamedTuple):
+    id: str
+    title: str
+    authors: Sequence[str] = ()
+    year: int | None = None
+    genres: Sequence[str] = ()
+    aliases: Sequence[str] = ()
+    keys: Sequence[str] = ()
+    tagged_as: str = ""  # its id in the tags table, where that is another
+
+
+class Listing(NamedTuple):
+    items: list[Item]  # in id order
+    repeats: int
+
+
+def listing(table: Table, items: Iterable[Item]) -> Listing:
+    """Each item once. Rows that give one id two titles cannot both be right."""
+    column = table.require("id")
+    by_id: dict[str, Item] = {}
+    rows = 0
+    for item in items:
+        rows += 1
+        if not item.id:
+            raise table.fault(column, "", "is empty", "Fill it in, or remove the row.")
+        other = by_id.setdefault(item.id, item)
+        if other.title != item.title:
+            why = f"is both “{other.title}” and “{item.title}”"
+            raise table.fault(column, item.id, why, "Give each its own id.")
+        if other is not item:
+            by_id[item.id] = max(other, item, key=repr)  # whichever row came first
+    if not by_id:
+        raise SteerError(f"{table.path} has no rows.", "Add one row for each item.")
+    return Listing([by_id[item_id] for item_id in in_id_order(by_id)], rows - len(by_id))
+
+
+def catalogue_of(items: Sequence[Item]) -> Catalogue:
+    return Catalogue(
+        ids=[item.id for item in items],
+        titles=[item.title or item.id for item in items],
+        authors=[list(item.authors) for item in items],
+        years=[item.year for item in items],
+        genres=[list(item.genres) for item in items],
+        aliases=[list(item.aliases) for item in items],
+        keys=[list(item.keys) for item in items],
+    )
+
+
+def year_in(cell: str) -> int | None:
+    """From “1997”, “1997.0” or “1997-06-26”. Nothing is ranked by year, so the rest is unknown."""
+    return int(year[1]) or None if (year := _YEAR.match(cell)) else None
+
+
+def genres_in(cell: str) -> list[str]:
+    names = (clean(name).strip(_LIST_MARKS).lower() for name in _BETWEEN_GENRES.split(cell))
+    return [name for name in dict.fromkeys(names) if name not in ("", "(no genres listed)")]
+
+
+def authors_in(cell: str, separators: str = ",") -> list[str]:
+    """The names in a list of authors, in which “Jr.” is not a person."""
+    if cell.startswith("["):
+        cell, separators = re.sub(r"""^\[["']?|["']?\]$|["']?(,) ?["']?""", r"\1", cell), ","
+    names = re.split(rf"[{separators}](?!\s*(?:Jr|Sr|I{{2,3}}|Ph\.?D|M\.?D)\b)", cell)
+    return [name for name in map(clean, names) if name]
+
+
+def imdb_keys(cell: str) -> list[str]:
+    return [f"imdb:{number[1]}"] if (number := _IMDB.fullmatch(tidy_id(cell))) else []
+
+
+def isbn_keys(cell: str) -> list[str]:
+    return [f"isbn:{isbn}"] if (isbn := isbn13(cell)) else []

@@ -1,0 +1,109 @@
+"""From what --data says to a Recipe. Every start passes through here, so it imports little."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from engine.data.archive import readable
+from engine.data.layouts import recognise
+from engine.data.named import NAMED
+from engine.data.recipe import Recipe
+from engine.data.recipe_file import (
+    BUILT_IN,
+    RECIPE_NAME,
+    Settings,
+    layered,
+    read_settings,
+    recipe_from,
+)
+from engine.data.text import clean
+from engine.errors import SteerError
+from engine.progress import Progress, silent
+
+READER_VERSION = 1  # raise it whenever the same files would give another Dataset
+
+
+def locate(spec: str | Path, home: Path, progress: Progress = silent) -> Recipe:
+    """The recipe for a data set's name (downloaded if need be), a folder, a zip or a recipe file."""
+    if isinstance(spec, str) and spec in NAMED:
+        return _recipe(_named(spec, home, progress), {"name": spec}, spec)
+    path = _existing(spec, Path())
+    if path.suffix.lower() != ".toml" or path.is_dir():
+        if not (path / RECIPE_NAME).is_file():
+            return _recipe(path, {}, str(path))
+        recipe_file, name = path / RECIPE_NAME, path.name
+    else:
+        recipe_file, name = path, path.parent.name if path.name == RECIPE_NAME else path.stem
+    settings = {"name": clean(name), **read_settings(recipe_file)}
+    data = settings.get("data", ".")
+    files = _named(data, home, progress) if data in NAMED else _existing(data, recipe_file.parent)
+    return _recipe(files, settings, str(path))
+
+
+def fingerprint(recipe: Recipe) -> list[Any]:
+    """A JSON value that changes whenever reading `recipe` would give another Dataset."""
+    in_folder = recipe.path.is_dir()
+    paths = [recipe.path / name for name in recipe.files.values()] if in_folder else [recipe.path]
+    return [
+        READER_VERSION,
+        [_stamp(part) for path in sorted(paths) for part in _parts(path)],
+        recipe.source,
+        recipe.noun,  # it words what was dropped
+        sorted(map(list, recipe.files.items())),
+        sorted([kind, *named] for kind, roles in recipe.columns.items() for named in roles.items()),
+        sorted([tag, *sorted(synonyms)] for tag, synonyms in recipe.synonyms.items()),
+        sorted(recipe.ignore_tags),
+        list(recipe.genre_tags),
+        recipe.min_item_ratings,
+        recipe.best_rating,
+        recipe.best_score,
+        recipe.missing_is_zero,
+    ]
+
+
+def _recipe(path: Path, own: Settings, spec: str) -> Recipe:
+    """The layout's built-in recipes, then the one that lies with the files, then `own`."""
+    if not path.is_dir() and path.suffix.lower() != ".zip":
+        raise SteerError(
+            f"{path} is not a folder, a zip or a recipe.",
+            "Give the folder that holds the ratings, items and tags.",
+        )
+    if (path / RECIPE_NAME).is_file():
+        own = layered([read_settings(path / RECIPE_NAME), own])
+    layout, files = recognise(path, own.get("source"), own.get("files", {}))
+    name = clean(path.name if path.is_dir() else path.stem)
+    place = hashlib.sha256(bytes(path)).hexdigest()[:8]
+    defaults = {"name": name, "id_space": f"own-{place}"}
+    family = [read_settings(BUILT_IN / f"{recipe}.toml") for recipe in layout.recipes]
+    found = {"spec": spec, "path": path, "source": layout.source, "files": files}
+    return recipe_from(layered([defaults, *family, own]) | found)
+
+
+def _named(name: str, home: Path, progress: Progress) -> Path:
+    data = NAMED[name]
+    if data.missing(home):
+        from engine.data.download import download
+
+        download(data, home, progress)
+    return data.path(home).resolve()
+
+
+def _existing(spec: str | Path, folder: Path) -> Path:
+    with readable(Path(spec)):
+        path = (folder / Path(spec).expanduser()).resolve()
+        if spec and path.exists():
+            return path
+    raise SteerError(
+        f"There is no data set, folder or file “{spec}”.",
+        f"Give one of {', '.join(NAMED)}, or the path of a folder, a zip or a recipe.",
+    )
+
+
+def _parts(path: Path) -> list[Path]:
+    return sorted(path.glob("*.parquet")) if path.is_dir() else [path]
+
+
+def _stamp(path: Path) -> list[str | int]:
+    with readable(path):
+        status = path.stat()
+    return [str(path.resolve()), status.st_size, status.st_mtime_ns]

@@ -1,0 +1,101 @@
+"""The data sets that --data knows by name."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+EMBEDDED = Path(__file__).resolve().parent / "films"
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    sha256: str
+
+    @property
+    def file_name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+
+@dataclass(frozen=True)
+class NamedData:
+    name: str
+    about: str
+    size: str
+    terms: str
+    downloads: tuple[Download, ...] = ()  # none: it comes with the package
+
+    def folder(self, home: Path) -> Path:
+        return home / "downloads" / self.name if self.downloads else EMBEDDED
+
+    def path(self, home: Path) -> Path:
+        """Its zip, or the folder of its files."""
+        if len(self.downloads) == 1:
+            return self.folder(home) / self.downloads[0].file_name
+        return self.folder(home)
+
+    def missing(self, home: Path) -> list[Download]:
+        """A file gets its name only once it is whole and its checksum is right."""
+        return [
+            file for file in self.downloads if not (self.folder(home) / file.file_name).is_file()
+        ]
+
+
+_GROUPLENS = "https://files.grouplens.org/datasets"
+_GOODBOOKS = (
+    "https://raw.githubusercontent.com/zygmuntz/goodbooks-10k/"
+    "6dd165b555a7b47b2dd36743a425776e641ff50c"
+)
+_GOODBOOKS_FILES = {
+    "books.csv": "4d21d0e0433128657c752e3a3d0405ac0ec11675d6c70c64cb0abf4ab1acb76a",
+    "tags.csv": "87f316957564fa21c316a4f50afc87f07906f478f990eec027aaca00c536c449",
+    "book_tags.csv": "8ff2f0659be9ddbe10bf47ba33b5b69024f893f017ac665236f15bc97d862950",
+    "ratings.csv": "1ee8a97172bd6d97147a30d9cfb3029ac240bd27ba2aa9365981c051c65113f8",
+}
+_MOVIELENS_TERMS = "GroupLens, non-commercial use only"
+
+NAMED = {
+    data.name: data
+    for data in (
+        NamedData(
+            "films",
+            "2,245 MovieLens films, with model-labelled moods",
+            "built in",
+            _MOVIELENS_TERMS,
+        ),
+        NamedData(
+            "goodbooks",
+            "10,000 books, 6M ratings, Goodreads shelves",
+            "about 90 MB",
+            "Zygmunt Zając, CC BY-SA 4.0",
+            tuple(Download(f"{_GOODBOOKS}/{name}", sha) for name, sha in _GOODBOOKS_FILES.items()),
+        ),
+        NamedData(
+            "book-genome",
+            "9,374 books, 5M ratings, the Tag Genome for Books",
+            "1.4 GB",
+            "GroupLens (Kotkov et al. 2022), CC BY-NC 3.0",
+            (
+                Download(
+                    f"{_GROUPLENS}/book-genome/book-genome.zip",
+                    "cb8b23176783cc3cd1cb6754e6c92be36b52c5de12b90a2404a59e580c92afe7",
+                ),
+            ),
+        ),
+        NamedData(
+            "ml-25m",
+            "62,423 films, 25M ratings, the Tag Genome",
+            "262 MB",
+            _MOVIELENS_TERMS,
+            (
+                Download(
+                    f"{_GROUPLENS}/movielens/ml-25m.zip",
+                    "8b21cfb7eb1706b4ec0aac894368d90acf26ebdfb6aced3ebd4ad5bd1eb9c6aa",
+                ),
+            ),
+        ),
+    )
+}
+
+
+def is_downloaded(name: str, home: Path) -> bool:
+    return not NAMED[name].missing(home)

@@ -1,0 +1,144 @@
+"""Reads a recipe's TOML strictly, and lays recipes over one another."""
+
+import math
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from engine.data.archive import readable
+from engine.data.columns import SPELLINGS
+from engine.data.layouts import SOURCES
+from engine.data.recipe import Embeddings, PersonaRecipe, Recipe
+from engine.data.text import clean
+from engine.errors import SteerError, unknown
+
+FORMAT = 1
+RECIPE_NAME = "recipe.toml"
+BUILT_IN = Path(__file__).parent / "recipes"
+
+Settings = dict[str, Any]
+Check = Callable[[Any, str], Any]  # takes a value and its key, and gives the value as it is kept
+
+
+def read_settings(path: Path) -> Settings:
+    """The checked contents of a recipe file. Paths in it are relative to its folder."""
+    with readable(path):
+        raw = path.read_bytes()
+    try:
+        document = tomllib.loads(raw.decode("utf-8-sig"))
+        if document.get("format") != FORMAT:
+            raise SteerError(
+                f"This steer-tui reads recipes that begin with “format = {FORMAT}”.",
+                "Add that line, or upgrade if the recipe has a higher number.",
+            )
+        settings: Settings = _schema(path.parent)(document, "")
+    except ValueError as error:
+        raise SteerError(
+            f"{path} is not TOML: {error}.", "Mend it, and save it as UTF-8."
+        ) from error
+    except SteerError as error:
+        raise SteerError(f"{path}: {error.problem}", error.remedy) from error
+    return settings
+
+
+def layered(layers: Iterable[Settings]) -> Settings:
+    """Later layers replace values and lists, and add to tables, ahead of what was there."""
+    merged: Settings = {}
+    for layer in layers:
+        for key, value in layer.items():
+            if isinstance(value, dict):
+                value = value | layered([merged.get(key, {}), value])
+            merged[key] = value
+    return merged
+
+
+def recipe_from(settings: Settings) -> Recipe:
+    fields = {
+        key: value for key, value in settings.items() if key not in ("format", "data", "model")
+    }
+    fields["personas"] = tuple(
+        PersonaRecipe(name, **{"title": name, **persona})
+        for name, persona in settings.get("personas", {}).items()
+    )
+    embeddings = settings.get("embeddings")
+    fields["embeddings"] = Embeddings(**embeddings) if embeddings else None
+    return Recipe(**fields, **settings.get("model", {}))
+
+
+def _schema(folder: Path) -> Check:
+    def path(value: Any, key: str) -> Path:
+        return (folder / Path(_raw_text(value, key)).expanduser()).resolve()
+
+    persona = _table({"title": _text, "about": _text, "titles": _list(_text)}, needs="titles")
+    columns = {kind: _table(dict.fromkeys(roles, _raw_text)) for kind, roles in SPELLINGS.items()}
+    return _table(
+        {
+            **dict.fromkeys(("name", "id_space", "noun", "scores_from", "credit"), _text),
+            **dict.fromkeys(("watched", "filter_genre"), _name),
+            **dict.fromkeys(("pool", "ignore_tags", "genre_tags"), _list(_name)),
+            **dict.fromkeys(("best_rating", "best_score"), _positive),
+            "format": _count,
+            "data": _raw_text,
+            "source": _kind(f"one of {', '.join(SOURCES)}", lambda value: value in SOURCES),
+            "anchors": _list(_text),
+            "min_item_ratings": _count,
+            "missing_is_zero": _kind("true or false", lambda value: isinstance(value, bool)),
+            "files": _table(dict.fromkeys(SPELLINGS, _raw_text)),
+            "columns": _table(columns),
+            "synonyms": _by_name(_list(_name)),
+            "personas": _by_name(persona),
+            "model": _table({"factors": _count, "regularization": _positive}),
+            "embeddings": _table({"items": path, "users": path}, needs="items"),
+        }
+    )
+
+
+def _kind(
+    description: str, fits: Callable[[Any], bool], keep: Callable[[Any], Any] | None = None
+) -> Check:
+    def check(value: Any, key: str) -> Any:
+        if not fits(value):
+            raise SteerError(f"{key} is {repr(value)[:60]}.", f"It must be {description}.")
+        return keep(value) if keep else value
+
+    return check
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and bool(clean(value))
+
+
+_raw_text = _kind("text in quotes", lambda value: isinstance(value, str))
+_text = _kind("some text in quotes", _is_text, clean)
+_name = _kind("a name in quotes", _is_text, lambda value: clean(value).lower())
+_count = _kind("a whole number from 1 up", lambda value: type(value) is int and value > 0)
+_positive = _kind(
+    "a number above 0", lambda value: type(value) in (int, float) and 0 < value < math.inf, float
+)
+_any_list = _kind('a list, such as ["one", "two"]', lambda value: isinstance(value, list))
+_any_table = _kind("a table, under its name in [brackets]", lambda value: isinstance(value, dict))
+
+
+def _list(check: Check) -> Check:
+    return lambda value, key: tuple(dict.fromkeys(check(one, key) for one in _any_list(value, key)))
+
+
+def _by_name(check: Check) -> Check:
+    return lambda value, key: {
+        _name(name, key): check(one, f"{key}.{name}")
+        for name, one in _any_table(value, key).items()
+    }
+
+
+def _table(checks: Mapping[str, Check], needs: str = "") -> Check:
+    def check(value: Any, key: str) -> Settings:
+        prefix = f"{key}." if key else ""
+        for name in _any_table(value, key):
+            if name not in checks:
+                raise unknown("setting", prefix + clean(name), (prefix + known for known in checks))
+        if needs and value and needs not in value:
+            raise SteerError(f"{prefix}{needs} is missing.", f"Add it, or remove [{key}].")
+        return {name: checks[name](one, prefix + name) for name, one in value.items()}
+
+    return check

@@ -1,0 +1,31 @@
+"""The tables that a recipe names, opened with the columns that it names."""
+
+from dataclasses import dataclass
+
+from engine.data.columns import DAT_COLUMNS, SPELLINGS
+from engine.data.recipe import Recipe
+from engine.data.tables.opening import TableReader
+from engine.data.tables.table import Table
+
+
+@dataclass(frozen=True)
+class SourceFiles:
+    recipe: Recipe
+    reader: TableReader
+
+    def __contains__(self, kind: str) -> bool:
+        return kind in self.recipe.files
+
+    def open(self, kind: str, **more_roles: tuple[str, ...]) -> Table:
+        """The "ratings", "items", "tags", "tag_names" or "links" table."""
+        named = self.recipe.columns.get(kind, {})
+        chosen = {role: (header,) if header else () for role, header in named.items()}
+        table = self.reader.open_member(
+            self.recipe.path,
+            self.recipe.files[kind],
+            {**SPELLINGS[kind], **more_roles, **chosen},
+            DAT_COLUMNS.get(kind, ()),
+        )
+        for role in filter(named.get, named):
+            table.require(role)
+        return table

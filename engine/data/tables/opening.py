@@ -1,0 +1,142 @@
+"""Opens a file of any supported kind as a Table of text columns."""
+
+import glob
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+
+from engine.data.archive import readable, unpacked
+from engine.data.tables.dialect import HEADERLESS_SEPARATOR, Dialect, sniff
+from engine.data.tables.table import Spellings, Table, explained
+from engine.data.text import decode, squeezed
+from engine.errors import SteerError
+
+MAX_DECODED_BYTES = 128 * 10**6  # a larger file is not held in memory, so it has to be UTF-8
+MAX_PARQUET_ROWS = 200 * 10**6
+SAMPLE_BYTES = 1 << 18
+
+_OFFLINE: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+# JSON forbids raw control characters in text, but scraped descriptions have them.
+_CONTROLS_TO_SPACES = bytes(32 if byte < 32 and byte != 10 else byte for byte in range(256))
+
+
+@contextmanager
+def table_reader() -> Iterator["TableReader"]:
+    """A reader whose tables, and whatever was unpacked for them, last until the block ends."""
+    with (
+        TemporaryDirectory(prefix="steer-tui-") as scratch,
+        duckdb.connect(config={**_OFFLINE, "temp_directory": scratch}) as database,
+    ):
+        database.execute("SET enable_progress_bar = false")
+        yield TableReader(database, Path(scratch))
+
+
+class TableReader:
+    def __init__(self, database: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+        self._database = database
+        self._scratch = scratch
+        self._views = (f"table_{number}" for number in count())
+
+    def open(self, path: Path, spellings: Spellings) -> Table:
+        """One file. `spellings` gives the headers under which each role's column may stand."""
+        return self.open_member(path.parent, path.name, spellings)
+
+    def open_member(
+        self, folder: Path, name: str, spellings: Spellings, dat_columns: Sequence[str] = ()
+    ) -> Table:
+        """One file of a folder or zip. A `::` file has no header, so it needs `dat_columns`."""
+        view, shown = next(self._views), folder / name
+        kind = Path(name.lower().removesuffix(".gz")).suffix
+        file = unpacked(folder, name, self._scratch / view)
+        dialect = None
+        with readable(shown), explained(shown):
+            if kind == ".parquet":
+                relation = self._parquet(file, shown)
+            elif kind in (".json", ".jsonl", ".ndjson"):
+                file = self._as_utf8(file, shown, view, _CONTROLS_TO_SPACES)
+                relation = self._json(file)
+            else:
+                file = self._as_utf8(file, shown, view)
+                dialect = _dialect(file, shown, spellings, dat_columns)
+                relation = self._delimited(file, dialect)
+            header = dialect.header if dialect else relation.columns
+            # Columns go by position from here on, so no name from a file is ever part of a query.
+            cells = ", ".join(f"#{at + 1}::VARCHAR AS c{at}" for at in range(len(header)))
+            relation.project(cells).create_view(view)
+        return Table(self._database, view, shown, file, header, spellings, dialect)
+
+    def _as_utf8(self, file: Path, shown: Path, view: str, mend: bytes | None = None) -> Path:
+        if file.stat().st_size > MAX_DECODED_BYTES:
+            return file
+        try:
+            text = decode(file.read_bytes())
+        except SteerError as error:
+            raise SteerError(f"{shown}: {error.problem}", error.remedy) from error
+        if not text or text.isspace():
+            raise _empty(shown)
+        if "\r" in text:
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        copy = self._scratch / f"{view}.utf8"
+        copy.write_bytes(text.encode().translate(mend))
+        return copy
+
+    def _parquet(self, file: Path, shown: Path) -> duckdb.DuckDBPyRelation:
+        parts = _literal(file) + ("/*.parquet" if file.is_dir() else "")
+        relation = self._database.read_parquet(parts, hive_partitioning=False)
+        if len(relation) > MAX_PARQUET_ROWS:
+            raise SteerError(
+                f"{shown} is too large: a table may hold {MAX_PARQUET_ROWS:,} rows.",
+                "Keep a sample of the users.",
+            )
+        return relation
+
+    def _json(self, file: Path) -> duckdb.DuckDBPyRelation:
+        options: dict[str, Any] = {"records": "true", "hive_partitioning": False}
+        keys = self._database.read_json(_literal(file), map_inference_threshold=-1, **options)
+        as_text = dict.fromkeys(keys.columns, "VARCHAR")
+        return self._database.read_json(_literal(file), columns=as_text, **options)
+
+    def _delimited(self, file: Path, dialect: Dialect) -> duckdb.DuckDBPyRelation:
+        # DuckDB pads short rows in parallel only where no quoted cell can span lines.
+        small = file.stat().st_size <= MAX_DECODED_BYTES
+        return self._database.read_csv(
+            _literal(file),
+            auto_detect=False,
+            header=False,
+            skiprows=dialect.header_line,
+            columns={f"c{at}": "VARCHAR" for at in range(len(dialect.header))},
+            sep=dialect.separator,
+            quotechar=dialect.quote,
+            escapechar=dialect.quote,
+            null_padding=small,
+            parallel=not (small and b'"' in file.read_bytes()),
+            hive_partitioning=False,
+        )
+
+
+def _dialect(file: Path, shown: Path, spellings: Spellings, dat_columns: Sequence[str]) -> Dialect:
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        sample = stream.read(SAMPLE_BYTES)
+    if dat_columns and sample.lstrip().partition("\n")[0].count(HEADERLESS_SEPARATOR) > 1:
+        return Dialect(HEADERLESS_SEPARATOR, list(dat_columns), 0)
+    known = {squeezed(name) for names in spellings.values() for name in names}
+    if dialect := sniff(sample, known):
+        return dialect
+    raise _empty(shown)
+
+
+def _literal(file: Path) -> str:
+    """DuckDB takes every path for a pattern."""
+    return glob.escape(str(file))
+
+
+def _empty(path: Path) -> SteerError:
+    return SteerError(f"{path} is empty.", "It needs a header and then one row for each record.")

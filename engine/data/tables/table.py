@@ -1,0 +1,184 @@
+"""An open table: columns found by role, read whole, and faults traced back to their line."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.data.tables.dialect import Dialect, rows
+from engine.data.text import clean, squeezed
+from engine.errors import SteerError
+
+Spellings = Mapping[str, Sequence[str]]  # for each role, its possible headers, the likeliest first
+
+# NaN where a cell is blank, and infinity where it is not a number. The first branch is the fast one.
+_NUMBER = """CASE
+    WHEN TRY_CAST({cell} AS FLOAT) IS NOT NULL THEN TRY_CAST({cell} AS FLOAT)
+    WHEN coalesce(lower(trim({cell})), '') IN ('', '-', 'na', 'n/a', '#n/a', 'null', 'none', '\\n')
+        THEN 'nan'::FLOAT
+    ELSE coalesce(TRY_CAST(replace(trim({cell}), ',', '.') AS FLOAT), 'inf'::FLOAT) END"""
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A text column of any length: its distinct values, and which one each row has."""
+
+    values: list[str]
+    codes: Ints
+
+    def mapped(self, numbers: Sequence[int] | Ints) -> Ints:
+        """For each row, the number given for its value."""
+        return np.asarray(numbers, np.int32)[self.codes]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    database: duckdb.DuckDBPyConnection
+    view: str  # has the text columns c0, c1, …
+    path: Path  # as the user knows it
+    file: Path  # unpacked and in UTF-8
+    header: list[str]
+    spellings: Spellings
+    dialect: Dialect | None  # of a delimited file
+
+    def find(self, role: str) -> int | None:
+        """The position of the column that plays `role`, if there is one."""
+        names = [squeezed(name) for name in self.header]
+        for spelling in map(squeezed, self.spellings[role]):
+            if names.count(spelling) > 1:
+                raise SteerError(
+                    f"{self.path} has two columns named “{self.header[names.index(spelling)]}”.",
+                    "Rename or remove one.",
+                )
+            if spelling in names:
+                return names.index(spelling)
+        return None
+
+    def require(self, role: str) -> int:
+        if (column := self.find(role)) is None:
+            raise SteerError(
+                f"{self.path} has no {role} column: its header is “{_short(', '.join(self.header))}”.",
+                f"Call that column “{self.spellings[role][0]}”, or name it in a recipe "
+                "(steer-tui init FOLDER writes one).",
+            )
+        return column
+
+    def records(self, columns: Sequence[int | None]) -> list[tuple[str, ...]]:
+        """The rows of a small table as they are written, with "" for an absent cell or column."""
+        cells = ", ".join("''" if at is None else f"coalesce(c{at}, '')" for at in columns)
+        with explained(self.path):
+            found = self.database.execute(f"SELECT {cells} FROM {self.view}").fetchall()
+        return [record for record in found if "".join(record).strip()]
+
+    def arrays(
+        self, texts: Sequence[int], numbers: Sequence[int] = (), may_be_blank: Sequence[int] = ()
+    ) -> tuple[list[Coded], list[Floats]]:
+        """Columns of a table of any size. A blank number is NaN; a blank text is an error."""
+        cells = [f"coalesce(c{at}, '') AS t{at}" for at in texts]
+        cells += [f"{_NUMBER.format(cell=f'c{at}')} AS n{at}" for at in numbers]
+        run = self.database.execute
+        with explained(self.path):
+            run(f"CREATE OR REPLACE TABLE cells AS SELECT {', '.join(cells)} FROM {self.view}")
+            coded = [self._coded(at) for at in texts]
+            values = [run(f"SELECT n{at} AS n FROM cells").fetchnumpy()["n"] for at in numbers]
+            run("DROP TABLE cells")
+        return self._checked(dict(zip(texts, coded, strict=True)), numbers, values, may_be_blank)
+
+    def _coded(self, column: int) -> Coded:
+        run = self.database.execute
+        run(f"CREATE TYPE word AS ENUM (SELECT DISTINCT t{column} FROM cells)")
+        words = run("SELECT unnest(enum_range(NULL::word))").fetchall()
+        codes = run(f"SELECT enum_code(t{column}::word) AS code FROM cells").fetchnumpy()["code"]
+        run("DROP TYPE word")
+        return Coded([word for (word,) in words], np.asarray(codes))
+
+    def _checked(
+        self,
+        texts: dict[int, Coded],
+        columns: Sequence[int],
+        numbers: list[Floats],
+        may_be_blank: Sequence[int],
+    ) -> tuple[list[Coded], list[Floats]]:
+        """Without the blank rows, once no other row lacks a text or has a broken number."""
+        blanks = {
+            at: np.array([not value.strip() for value in column.values], bool)[column.codes]
+            for at, column in texts.items()
+        }
+        filled = ~np.logical_and.reduce([*blanks.values(), *map(np.isnan, numbers)])
+        if not filled.any():
+            raise SteerError(f"{self.path} has no rows.", "Add one row for each record.")
+        for at, blank in blanks.items():
+            if at not in may_be_blank and (blank & filled).any():
+                raise self.fault(at, "", "is empty", "Fill it in, or remove the row.")
+        for at, values in zip(columns, numbers, strict=True):
+            self.refuse(
+                at, values, np.isinf(values), "is not a number", "Mend it or leave it empty."
+            )
+        if filled.all():
+            return list(texts.values()), numbers
+        kept = [Coded(column.values, column.codes[filled]) for column in texts.values()]
+        return kept, [values[filled] for values in numbers]
+
+    def refuse(self, column: int, numbers: Floats, bad: Bools, why: str, remedy: str) -> None:
+        """Raises for the first of a column's `numbers` that is marked as `bad`, if any is."""
+        if bad.any():
+            where = f"{_NUMBER.format(cell=f'c{column}')} = ?::FLOAT"
+            cell = self._first(column, where, float(numbers[bad.argmax()]))
+            raise self.fault(column, cell or "", why, remedy)
+
+    def refuse_matching(self, column: int, pattern: str, why: str, remedy: str) -> None:
+        if cell := self._first(column, f"regexp_full_match(c{column}, ?)", pattern):
+            raise self.fault(column, cell, why, remedy)
+
+    def _first(self, column: int, where: str, value: float | str) -> str | None:
+        query = f"SELECT c{column} FROM {self.view} WHERE {where} LIMIT 1"
+        found = self.database.execute(query, [value]).fetchone()
+        return found[0] if found else None
+
+    def fault(self, column: int, cell: str, why: str, remedy: str) -> SteerError:
+        """The error for the first row that has `cell` in `column`."""
+        shown = f" “{_short(cell)}”" if cell else ""
+        place = self._place(column, cell.strip())
+        return SteerError(f"{self.path}{place}: {clean(self.header[column])}{shown} {why}.", remedy)
+
+    def _place(self, column: int, cell: str) -> str:
+        """Lines are not tracked while reading, which would slow every good file down."""
+        if self.dialect is None:
+            numbered = f"SELECT row_number() OVER () AS n, c{column} AS cell FROM {self.view}"
+            query = f"SELECT min(n) FROM ({numbered}) WHERE coalesce(trim(cell), '') = ?"
+            return f", record {self.database.execute(query, [cell]).fetchall()[0][0]}"
+        with self.file.open(encoding="utf-8", errors="replace", newline="") as lines:
+            for line, cells in rows(lines, self.dialect.separator):
+                found = "".join(cells[column : column + 1]).strip()
+                if found == cell and line > self.dialect.header_line:
+                    return f", line {line}"
+        return ""
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns DuckDB's account of a broken file into one line."""
+    try:
+        yield
+    except duckdb.Error as error:
+        report = re.split(r"\n+Possible|\n\n|\. Try ", str(error))[0].partition("Error: ")[2]
+        if row := re.match(
+            r"CSV Error on Line: (\d+)\nOriginal Line: ?\s*(.*)\n(?s:.*\n)?(.+)", report
+        ):
+            problem = f"{path}, line {row[1]}: cannot read “{_short(row[2])}”. {clean(row[3])}"
+            remedy = "Mend the row: a cell that holds the separator or a quote needs quotes."
+        else:
+            reason = clean(re.sub(r""" (in )?file ["'].*?["'],?""", "", report, flags=re.I))
+            problem = f"Cannot read {path}: {reason[:200]}"
+            remedy = "Check that it is whole, and in the format that its name says."
+        raise SteerError(f"{problem.rstrip('. ')}.", remedy) from error
+
+
+def _short(text: str) -> str:
+    line = clean(text)
+    return line if len(line) <= 80 else f"{line[:79]}…"

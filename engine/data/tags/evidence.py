@@ -1,0 +1,97 @@
+"""Reads a tags table, in any of its shapes, into (tag, item, amount) entries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.ids import UNKNOWN, rows_of, tidy_id
+from engine.data.scale import top_of_scale
+from engine.data.source_files import SourceFiles
+from engine.data.tables.table import Coded, Table
+from engine.data.text import clean, squeezed
+from engine.errors import SteerError
+
+_NOT_TAGS = {"", "title", "name", "year", "genres", "author", "timestamp", "index", "unnamed0"}
+_THOUSANDS_OR_DECIMALS = r"\s*[1-9][0-9]{0,2}[.,][0-9]{3}\s*"
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    names: list[str]  # cleaned, in lower case; not always distinct
+    tags: Ints  # positions in `names`
+    items: Ints  # positions among the listed items, or UNKNOWN
+    amounts: Floats  # counts, or else scores from 0 to 1 with NaN for unknown
+    counted: bool
+
+
+def read_evidence(files: SourceFiles, item_ids: Sequence[str]) -> Evidence:
+    table = files.open("tags")
+    item, tag = table.require("item"), table.find("tag")
+    counted = tag is not None and table.find("score") is None
+    if tag is None:
+        items, tags, amounts = _column_for_each_tag(table, item, files.recipe.best_score)
+    elif (score := table.find("score")) is not None:
+        (items, tags), (scores,) = table.arrays([item, tag], [score])
+        (amounts,) = _scaled(table, {score: scores}, files.recipe.best_score)
+    else:
+        items, tags, amounts = _counts(table, item, tag)
+
+    rows = items.mapped(rows_of(items.values, item_ids))
+    if (rows == UNKNOWN).all():
+        why = f"is not an id in {files.recipe.files['items']}, and nor is any other"
+        raise table.fault(item, items.values[items.codes[0]], why, "Both must use the same ids.")
+    names = _names_by_id(files, tags.values) if "tag_names" in files else tags.values
+    return Evidence([clean(name).lower() for name in names], tags.codes, rows, amounts, counted)
+
+
+def _counts(table: Table, item: int, tag: int) -> tuple[Coded, Coded, Floats]:
+    """Without a count column, each row is one application of a tag."""
+    if (count := table.find("count")) is None:
+        (items, tags), _ = table.arrays([item, tag], may_be_blank=[tag])
+        return items, tags, np.ones(len(items.codes), np.float32)
+    (items, tags), (counts,) = table.arrays([item, tag], [count])
+    if (counts % 1 > 0).any():
+        why, remedy = "may have thousands or decimals", "Write counts without separators."
+        table.refuse_matching(count, _THOUSANDS_OR_DECIMALS, why, remedy)
+    return items, tags, counts
+
+
+def _column_for_each_tag(
+    table: Table, item: int, best: float | None
+) -> tuple[Coded, Coded, Floats]:
+    if table.find("user") is not None or (
+        len(table.header) == 3 and table.find("score") is not None
+    ):
+        table.require("tag")  # one row for each tag after all, under a header that we do not know
+    columns = [
+        at for at, name in enumerate(table.header) if at != item and squeezed(name) not in _NOT_TAGS
+    ]
+    if not columns:
+        raise SteerError(
+            f"{table.path} has no tags.", "Add a “tag” column, or a column of scores for each tag."
+        )
+    (items,), scores = table.arrays([item], columns)
+    scaled = _scaled(table, dict(zip(columns, scores, strict=True)), best)
+    tag_codes = np.repeat(np.arange(len(columns), dtype=np.int32), len(items.codes))
+    return (
+        Coded(items.values, np.tile(items.codes, len(columns))),
+        Coded([table.header[at] for at in columns], tag_codes),
+        np.concatenate(scaled),
+    )
+
+
+def _scaled(table: Table, columns: dict[int, Floats], best: float | None) -> list[Floats]:
+    for at, scores in columns.items():
+        table.refuse(at, scores, scores < 0, "is negative", "Scores start at 0.")
+    top = top_of_scale(table, columns, best, "best_score")
+    return [scores / np.float32(top) for scores in columns.values()]
+
+
+def _names_by_id(files: SourceFiles, cells: list[str]) -> list[str]:
+    """A tag that the table of names lacks gets no name, and so is left out."""
+    table = files.open("tag_names")
+    records = table.records([table.require("id"), table.require("tag")])
+    names = {tidy_id(tag_id): name for tag_id, name in sorted(records)}
+    return [names.get(tidy_id(cell), "") for cell in cells]
