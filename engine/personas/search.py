@@ -1,7 +1,7 @@
 """Finds an item from what a person types."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -15,10 +15,10 @@ from engine.personas.titles import (
     ARTICLES,
     bare,
     in_digits,
+    readings,
     spelling,
-    split_subtitle,
-    split_year,
     title_key,
+    title_parts,
     words,
 )
 
@@ -104,14 +104,14 @@ class TitleSearch:
     def _is_own_title(self, text: str, row: int) -> bool:
         """Whether `text` has the title to the letter: “Heat” is not “The Heat”."""
         own = spelling(names_of(self.catalogue, row)[0])
-        return any(spelling(title) == own for title, _, _ in _readings(text))
+        return any(spelling(bare(title)) == own for title, _, _ in readings(text))
 
     def _named(self, text: str) -> list[int]:
         """The rows whose whole title is `text`, best known first."""
-        for title, year, author in _readings(text):
+        for title, year, author in readings(text):
             rows = [
                 row
-                for row in self._titles.get(title_key(title), [])
+                for row in self._titles.get(title_key(bare(title)), [])
                 if year in (None, self.catalogue.years[row])
                 and set(words(author)) <= set(words(" ".join(self.catalogue.authors[row])))
             ]
@@ -124,10 +124,10 @@ class TitleSearch:
     def _partly_named(self, text: str) -> list[int]:
         """Rows that `text` names without a subtitle, or by two or more of their words."""
         hits = self._hits(text, self._words.having)[:SHORTLIST]
-        typed = {title_key(title) for title, _, _ in _readings(text)}
+        typed = {title_key(title) for title, _, _ in readings(text)}
         keys = {row: title_key(bare(self.catalogue.titles[row])) for row in hits}
         if main := [
-            row for row in hits if title_key(split_subtitle(self.catalogue.titles[row])[0]) in typed
+            row for row in hits if title_key(title_parts(self.catalogue.titles[row])[0]) in typed
         ]:
             return main
         if len(_telling_words(_without_year(text))) < 2:
@@ -157,17 +157,6 @@ class TitleSearch:
             return f"{self.catalogue.titles[row]}{by} [id:{self.catalogue.ids[row]}]"
 
         return "; ".join(map(label, rows[:SUGGESTIONS]))
-
-
-def _readings(text: str) -> Iterator[tuple[str, int | None, str]]:
-    """Each title, year and author that `text` may be: “Stand by Me” has no author."""
-    title, year = split_year(text)
-    yield bare(title), year, ""
-    if year is None and (found := re.fullmatch(r"(.+?),? (\d{4})", text)):
-        yield found[1], int(found[2]), ""
-    if found := re.fullmatch(r"(.+) by (.+)", title, re.IGNORECASE):
-        name, year_before = split_year(found[1])
-        yield bare(name), year or year_before, found[2]
 
 
 def _without_year(text: str) -> str:

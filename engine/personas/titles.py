@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 ARTICLES = frozenset({"the", "a", "an"})
 
@@ -68,14 +69,29 @@ def split_series(title: str) -> tuple[str, str]:
     return (title[: found.start()], found[1].strip()) if found else (title, "")
 
 
-def split_subtitle(title: str) -> tuple[str, str]:
-    main, *rest = _SUBTITLE.split(title, maxsplit=1)
-    return main, "".join(rest)
+def title_parts(title: str) -> list[str]:
+    """The main title, then each subtitle."""
+    return _SUBTITLE.split(title)
 
 
 def bare(title: str) -> str:
     """A title without its year or its series."""
     return split_series(split_year(title)[0])[0]
+
+
+def readings(text: str) -> Iterator[tuple[str, int | None, str]]:
+    """Each title, year and author that a line may give, the most literal first.
+
+    “Blade Runner 2049” has no year and “Stand by Me” no author, but only a catalogue knows that.
+    """
+    title, year = split_year(text)
+    yield title, year, ""
+    if year is None and (found := re.fullmatch(r"(.+?)[\s,;|–—-]+(\d{4})", text)):
+        yield found[1], int(found[2]), ""
+    for joint in (" by ", " [-–—] ", ", "):
+        if found := re.fullmatch(f"(.+){joint}(.+)", title, re.IGNORECASE):
+            name, year_before = split_year(found[1])
+            yield name, year or year_before, found[2]
 
 
 def _article_first(title: str) -> str:

@@ -1,0 +1,154 @@
+"""The account of an import: what became of each row, and the persona that follows."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from engine.errors import SteerError
+from engine.personas.imports.record import Export, Kind
+from engine.personas.persona import Entry, Persona
+
+BEST_STARS = 5
+DISLIKED_BELOW = 3.0
+REASONS_SHOWN = 6
+# For each kind: the size under which a catalogue is worth leaving, and the advice.
+_LARGER = {
+    "film": (60_000, "A larger data set should find more: --data ml-25m has 62,423 films to 2019."),
+    "book": (9_000, "A larger data set should find more: --data goodbooks has 10,000 books."),
+}
+
+
+@dataclass(frozen=True)
+class Matched:
+    row: int
+    id: str
+    title: str  # as the export has it
+    rating: float | None  # on the export's own scale
+    catalogue_title: str
+    modelled: bool  # False: listed, but with too few ratings to shape a taste
+
+
+@dataclass(frozen=True)
+class Skipped:
+    row: int
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    row: int
+    title: str
+    ambiguous: bool  # several items fit, and the row does not say which
+
+
+@dataclass(frozen=True)
+class Imported:
+    export: Export
+    noun: str
+    kind: Kind | None
+    catalogue_size: int
+    matched: list[Matched] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    unmatched: list[Unmatched] = field(default_factory=list)
+
+    @property
+    def has_taste(self) -> bool:
+        """Whether there is anything to recommend from."""
+        modelled = {match.id for match in self.matched if match.modelled}
+        return any(entry.id in modelled and not _is_disliked(entry) for entry in self._entries())
+
+    def persona(self, name: str) -> Persona:
+        if not self.has_taste:
+            raise SteerError(
+                f"{self.export.file_name} has no {self.noun} to build a taste from.",
+                f"It takes one {self.noun} that the model covers and that you did not dislike.",
+            )
+        entries = self._entries()
+        return Persona(
+            name,
+            title=name,
+            about=f"Imported from {self._origin}",
+            history=tuple(entry for entry in entries if not _is_disliked(entry)),
+            unwanted=tuple(filter(_is_disliked, entries)),
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "source": self.export.source,
+            "best_rating": self.export.best_rating,
+            "matched": list(map(asdict, self.matched)),
+            "skipped": list(map(asdict, self.skipped)),
+            "unmatched": list(map(asdict, self.unmatched)),
+        }
+
+    def summary(self) -> list[str]:
+        entries, records = self._entries(), self.export.records
+        lines = [f"Read {_count(len(records), 'row')} from {self._origin}."]
+        if self.export.kind is None and any(record.rating for record in records):
+            lines.append(f"Its ratings were taken to be out of {self.export.best_rating:g}.")
+        matched = f"Matched {_count(len(self.matched), 'row')}"
+        repeats = len(entries) < len(self.matched)
+        lines.append(
+            f"{matched} to {_count(len(entries), self.noun)}." if repeats else f"{matched}."
+        )
+
+        unreadable = {record.row for record in records if record.rating_unreadable}
+        notes = {
+            "Disliked, so left out of your taste and your lists": sum(map(_is_disliked, entries)),
+            "Too rarely rated in this data set to shape a taste": len(
+                {match.id for match in self.matched if not match.modelled}
+            ),
+            "Taken as unrated, since the rating was unreadable": sum(
+                match.row in unreadable for match in self.matched
+            ),
+        }
+        lines += [f"{note}: {number:,}." for note, number in notes.items() if number]
+        return lines + self._about_skipped() + self._about_unmatched()
+
+    @property
+    def _origin(self) -> str:
+        return self.export.source if self.export.kind else self.export.file_name
+
+    def _entries(self) -> list[Entry]:
+        """Each item once. Of several editions or viewings, the last with a rating counts."""
+        stars: dict[str, float | None] = dict.fromkeys(match.id for match in self.matched)
+        for match in self.matched:
+            if match.rating is not None:
+                stars[match.id] = match.rating * BEST_STARS / self.export.best_rating
+        return [Entry(item_id, given) for item_id, given in stars.items()]
+
+    def _about_skipped(self) -> list[str]:
+        if not self.skipped:
+            return []
+        reasons = Counter(skip.reason for skip in self.skipped).most_common()
+        listed = [f"{reason} ({number:,})" for reason, number in reasons[:REASONS_SHOWN]]
+        if others := sum(number for _, number in reasons[REASONS_SHOWN:]):
+            listed.append(f"other ({others:,})")
+        return [f"Skipped {_count(len(self.skipped), 'row')}: {', '.join(listed)}."]
+
+    def _about_unmatched(self) -> list[str]:
+        lines = []
+        if ambiguous := sum(miss.ambiguous for miss in self.unmatched):
+            lines.append(
+                f"Left out {_count(ambiguous, 'title')} that several {self.noun}s share. "
+                "A year or an author tells namesakes apart."
+            )
+        if absent := len(self.unmatched) - ambiguous:
+            verb = "is" if absent == 1 else "are"
+            lines.append(
+                f"{_count(absent, 'title')} {verb} not in this catalogue. "
+                f"That is usual: it lists {_count(self.catalogue_size, self.noun)}, "
+                "and newer or less known ones are often missing."
+            )
+            if self.kind and self.catalogue_size < _LARGER[self.kind][0]:
+                lines.append(_LARGER[self.kind][1])
+        return lines
+
+
+def _is_disliked(entry: Entry) -> bool:
+    return entry.stars is not None and entry.stars < DISLIKED_BELOW
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

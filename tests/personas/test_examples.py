@@ -1,0 +1,37 @@
+"""Every row of the example exports, against the real catalogues."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from engine.cache.build import open_dataset
+from engine.data.locate import locate
+from engine.personas.imports import import_history
+
+EXPECTED = json.loads((Path(__file__).parent / "exports/expected.json").read_bytes())["files"]
+
+
+@cache
+def opened(folder, home):
+    recipe = locate(str(folder), home)
+    dataset = open_dataset(recipe, home)
+    return dataset.catalogue, dataset.n_items, recipe
+
+
+@pytest.mark.parametrize("file", EXPECTED)
+def test_every_row_has_its_expected_result(file, exports, shared, home):
+    expected = EXPECTED[file]
+    data = "goodbooks" if "goodbooks" in expected["catalogue"] else "ml-latest-small"
+    result = import_history(exports / file, *opened(shared(f"data/{data}"), home))
+
+    def answers(group):
+        return {(row["row"], str(row["id"]), row["rating"]) for row in expected[group]}
+
+    matched = {(match.row, match.id, match.rating) for match in result.matched}
+    assert matched - answers("either") == answers("match")
+    optional = {row["row"] for row in expected["either"]}
+    for group, found in (("skip", result.skipped), ("unmatched", result.unmatched)):
+        assert {row.row for row in found} - optional == {row["row"] for row in expected[group]}
+    assert len(result.matched + result.skipped + result.unmatched) == expected["rows"]
