@@ -47,7 +47,7 @@ SPREADSHEET = {
     "columns turned": saved(row[::-1] for row in CELLS),
     "columns deleted": saved([row[1], row[2], row[4]] for row in CELLS),
     "rows in quotes": saved([line] for line in RATINGS.splitlines()),
-    "floats": RATINGS.replace("1995", "1995.0"),
+    "floats": RATINGS.replace("1995", "1995.0").replace("4.5", "4.50E+00"),
     "other dates": RATINGS.replace("2024-01-02", "45293").replace("2024-01-03", "3/1/24"),
     "header twice": RATINGS + RATINGS.splitlines()[0],
 }
@@ -146,10 +146,10 @@ def test_a_missing_file(imported, tmp_path):
         imported(tmp_path / "nowhere.csv")
 
 
-def test_limits_hold_for_rows_and_for_what_a_zip_unpacks_to(imported, monkeypatch):
+def test_limits_hold_for_lines_and_for_what_a_zip_unpacks_to(imported, monkeypatch):
     monkeypatch.setattr(files, "MAX_MEGABYTES", 1)
-    monkeypatch.setattr(files, "MAX_ROWS", 2)
-    with pytest.raises(SteerError, match="over 1 MB"):
+    monkeypatch.setattr(files, "MAX_LINES", 2)
+    with pytest.raises(SteerError, match="over the limit"):
         imported(zipped({"ratings.csv": "a" * 2**21}), name="big.zip")
-    with pytest.raises(SteerError, match="over 2 rows"):
+    with pytest.raises(SteerError, match="2 lines"):
         imported(RATINGS)

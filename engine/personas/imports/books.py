@@ -23,7 +23,8 @@ _OTHER_WORK = re.compile(
     r"|(?:vol|volume|part|book|episode|year) (?:\d+|[ivx]+|one|two|three|four|five))\b|^[\d ]+$"
 )
 _SET = re.compile(
-    r"\b(?:box(?:ed)? ?set|omnibus|trilogy|bundle|collection|complete|books \d|and (?:other|selected))"
+    r"\b(?:box(?:ed)? ?set|omnibus|trilogy|bundle|collection|complete|books \d"
+    r"|and (?:other|selected))"
 )
 
 

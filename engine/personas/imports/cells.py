@@ -1,12 +1,13 @@
 """Reads numbers, ids and shelves out of cells, however a spreadsheet has spelled them."""
 
 import re
+import unicodedata
 
 from engine.data.isbn import isbn13
 from engine.personas.titles import words
 
 _WHOLE = re.compile(r"(-?\d{1,12}|\d{1,3}(?:[,. '’]\d{3}){1,3})(?:[.,]0{1,2})?")
-_DECIMAL = re.compile(r"\d{0,3}[.,]?\d{1,20}")
+_DECIMAL = re.compile(r"\d{0,3}[.,]?\d{1,20}(?:[eE][-+]?\d{1,2})?")
 _IMDB_ID = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE)
 _NOTHING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"})
 _NOT_READ = frozenset({"to-read", "currently-reading", "did-not-finish", "paused"})
@@ -28,9 +29,9 @@ def whole_number(cell: str) -> int | None:
 
 def rating(cell: str) -> float | None:
     """Reads “4”, “4.5”, “4,5” and “★★★★½”."""
-    cell = _unguarded(cell)
-    if re.fullmatch("★*½?☆*", cell) and cell:
+    if cell and re.fullmatch("★*½?☆*", cell):
         return cell.count("★") + cell.count("½") / 2
+    cell = _unguarded(cell)
     return float(cell.replace(",", ".")) if _DECIMAL.fullmatch(cell) else None
 
 
@@ -69,4 +70,4 @@ def other_medium(cell: str) -> str:
 
 def _unguarded(cell: str) -> str:
     """Without the ="…" or the apostrophe that keeps a spreadsheet from changing a number."""
-    return cell.strip("=\"' ")
+    return unicodedata.normalize("NFKC", cell).strip("=\"' ")

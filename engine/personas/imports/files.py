@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +16,7 @@ from engine.personas.imports.record import Export, Record
 from engine.personas.imports.table import find_table
 
 MAX_MEGABYTES = 32
-MAX_ROWS = 100_000
+MAX_LINES = 100_000
 MAX_TITLE_LENGTH = 300
 
 _WHAT_WORKS = (
@@ -89,18 +88,14 @@ def _from_members(name: str, names: list[str], opened: Callable[[str], IO[bytes]
 
 
 def _parsed(name: str, file: IO[bytes]) -> Export:
-    with file:
-        raw = file.read(MAX_MEGABYTES * 2**20 + 1)
-    if len(raw) > MAX_MEGABYTES * 2**20:
-        raise _too_large(name, f"{MAX_MEGABYTES} MB")
-    text = decode(raw)
+    text = decode(_bounded_bytes(name, file))
     if (table := find_table(text, service_of)) and (service := service_of(table.columns)):
-        records = _bounded(name, map(service.read, table.rows()))
+        records = _with_short_titles(map(service.read, table.rows()))
         return Export(name, service.source, service.kind, service.best_rating, records)
     if table := plain.find_own_table(text):
-        records = _bounded(name, map(OWN_TABLE.read, table.rows()))
+        records = _with_short_titles(map(OWN_TABLE.read, table.rows()))
     elif plain.is_list(text):
-        records = _bounded(name, plain.listed_titles(text))
+        records = _with_short_titles(plain.listed_titles(text))
     elif find_table(text, lambda columns: "userid" in columns):
         raise SteerError(
             f"{name} has many people's ratings: it is a data set, not a personal export.",
@@ -111,18 +106,16 @@ def _parsed(name: str, file: IO[bytes]) -> Export:
     return Export(name, OWN_TABLE.source, None, plain.own_scale(records), records)
 
 
-def _bounded(name: str, records: Iterable[Record]) -> list[Record]:
-    kept = [
-        replace(record, title=record.title[:MAX_TITLE_LENGTH])
-        for record in islice(records, MAX_ROWS + 1)
-    ]
-    if len(kept) > MAX_ROWS:
-        raise _too_large(name, f"{MAX_ROWS:,} rows")
-    return kept
+def _bounded_bytes(name: str, file: IO[bytes]) -> bytes:
+    with file:
+        raw = file.read(MAX_MEGABYTES * 2**20 + 1)
+    if len(raw) > MAX_MEGABYTES * 2**20 or max(map(raw.count, (b"\n", b"\r"))) > MAX_LINES:
+        raise SteerError(
+            f"{name} is over the limit for a history: {MAX_MEGABYTES} MB or {MAX_LINES:,} lines.",
+            "If it is a data set, open its folder with --data instead.",
+        )
+    return raw
 
 
-def _too_large(name: str, limit: str) -> SteerError:
-    return SteerError(
-        f"{name} is over {limit}, the limit for a personal history.",
-        "If it is a data set, open its folder with --data instead.",
-    )
+def _with_short_titles(records: Iterable[Record]) -> list[Record]:
+    return [replace(record, title=record.title[:MAX_TITLE_LENGTH]) for record in records]

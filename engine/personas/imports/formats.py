@@ -124,7 +124,7 @@ OWN_TABLE = Format(
     "title list",
     None,
     10,
-    ("rating", "stars", "score"),
+    ("rating", "myrating", "yourrating", "stars", "score"),
     ("title name film movie book",),
     _own_table,
 )
