@@ -126,9 +126,10 @@ class TitleSearch:
         hits = self._hits(text, self._words.having)[:SHORTLIST]
         typed = {title_key(title) for title, _, _ in readings(text)}
         keys = {row: title_key(bare(self.catalogue.titles[row])) for row in hits}
-        if main := [
+        main = [
             row for row in hits if title_key(title_parts(self.catalogue.titles[row])[0]) in typed
-        ]:
+        ]
+        if main and main[0] == hits[0]:  # else “Harry Potter” would be a tie-in with a subtitle
             return main
         if len(_telling_words(_without_year(text))) < 2:
             return []

@@ -29,12 +29,13 @@ def import_history(
     from engine.folders import home_folder
     from engine.personas import imports
     from engine.personas.library import checked_name, saved_personas
+    from engine.personas.persona import NOBODY
 
     name, home = checked_name(name), home_folder(home)
     with progress_bar() as progress:
         recipe = locate(data, home, progress)
         shelf = saved_personas(recipe)
-        if any(name == persona.name.lower() for persona in recipe.personas):
+        if name in {NOBODY.name, *(persona.name.lower() for persona in recipe.personas)}:
             raise SteerError(f"“{name}” is a built-in persona.", "Choose another --name.")
         if name in shelf.names() and not overwrite:
             raise SteerError(

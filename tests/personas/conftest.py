@@ -34,6 +34,8 @@ rec       | [REC] (2007)                      | | |
 fellini   | 8 1/2 (1963)                      | | |
 moonlight | Moonlight                         | | |
 frozen    | Frozen (2013)                     | | |
+brian     | Monty Python's Life of Brian (1979) | | |
+x2        | X2: X-Men United (2003)           | | |
 duel      | Duel (1971)                       | | | imdb:67023
 heat86    | Heat (1986)                       | | | imdb:93164
 """

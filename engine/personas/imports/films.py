@@ -1,5 +1,6 @@
 """Finds a film by title and year. Remakes share titles, so a year may be off by one at most."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -7,6 +8,8 @@ from engine.data.dataset import Catalogue
 from engine.personas.imports.record import Record
 from engine.personas.index import names_of, rows_by_title
 from engine.personas.titles import spelling, title_key, title_parts, words
+
+_MAKERS = re.compile(r"\w+ \w+['’]s (.+)")  # “Monty Python's Life of Brian”
 
 
 class FilmFinder:
@@ -35,7 +38,7 @@ class FilmFinder:
             return [row for row in rows if years[row] in (year - gap, year + gap)]
 
         yield from (near(own, 0), near(same, 0), near(own, 1), near(same, 1))
-        if _is_distinctive(title) or not title_key(title).isalpha():
+        if _is_distinctive(title):
             yield from (near(namesakes, 0), near(namesakes, 1))
         elif not record.year_expected:  # people drop articles; a service's “Deal” is not “The Deal”
             yield near(namesakes, 0)
@@ -49,11 +52,12 @@ class FilmFinder:
         return self._by_part.get((title_key(title), year), [])
 
     def _under_shorter_title(self, title: str, year: int) -> list[int]:
-        """“Wallace & Gromit: A Close Shave” is listed as “A Close Shave”."""
+        """“Wallace & Gromit: A Close Shave” is “A Close Shave”, and “Dune: Part One” “Dune”."""
         *franchise, last = title_parts(title)
-        rows = (
-            self._by_title.get(title_key(last), []) if franchise and _is_distinctive(last) else []
-        )
+        if not franchise or not (_is_distinctive(last) or title_key(last) == "1"):
+            return []
+        short = last if _is_distinctive(last) else " ".join(franchise)
+        rows = self._by_title.get(title_key(short), [])
         return [row for row in rows if self._catalogue.years[row] == year]
 
     @cached_property
@@ -67,8 +71,11 @@ class FilmFinder:
 
 
 def _short_forms(parts: list[str]) -> list[str]:
-    if len(parts) == 1 or title_key(parts[-1]).isdigit():  # “Part II” is no subtitle to leave off
-        return []
+    if len(parts) == 1:
+        found = _MAKERS.fullmatch(parts[0])
+        return [found[1]] if found and _is_distinctive(found[1]) else []
+    if (number := title_key(parts[-1])).isdigit():  # only a first part goes without its number
+        return [" ".join(parts[:-1])] if number == "1" else []
     first, *middle, last = parts
     if middle:
         return [first, f"{first} {last}", " ".join(parts[:-1]), *filter(_is_distinctive, [last])]
@@ -76,5 +83,7 @@ def _short_forms(parts: list[str]) -> list[str]:
 
 
 def _is_distinctive(title: str) -> bool:
-    """Long enough that two films of one year are unlikely to share it."""
-    return len([word for word in words(title) if word != "and"]) > 2
+    """Long or numbered, so that two films of one year are unlikely to share it."""
+    key = title_key(title)
+    numbered = not key.isalpha() and not key.isdigit()
+    return numbered or len([word for word in words(title) if word != "and"]) > 2

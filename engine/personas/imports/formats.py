@@ -17,7 +17,7 @@ class Format:
     kind: Kind | None
     best_rating: float
     rating_columns: tuple[str, ...]
-    signature: tuple[str, ...]  # a header has one column of each; people delete the others
+    signature: tuple[str, ...]  # a header has one column of each group; the others may be gone
     describe: Callable[[Row, bool], Record]  # takes the row, and whether it has a rating
 
     def fits(self, columns: Collection[str]) -> bool:

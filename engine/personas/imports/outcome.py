@@ -130,10 +130,9 @@ class Imported:
     def _about_unmatched(self) -> list[str]:
         lines = []
         if ambiguous := sum(miss.ambiguous for miss in self.unmatched):
-            lines.append(
-                f"Left out {_count(ambiguous, 'title')} that several {self.noun}s share. "
-                "A year or an author tells namesakes apart."
-            )
+            lines.append(f"Left out {_count(ambiguous, 'title')} that several {self.noun}s share.")
+            if self.export.kind is None:
+                lines.append("Write “Title (Year)” or “Title by Author” to tell namesakes apart.")
         if absent := len(self.unmatched) - ambiguous:
             verb = "is" if absent == 1 else "are"
             lines.append(
