@@ -3,9 +3,9 @@
 _ITEM_NOUNS = ("item", "movie", "film", "book", "product", "game", "track", "song", "show", "work")
 _ITEM_IDS = tuple(f"{noun}_id" for noun in (*_ITEM_NOUNS, "anime", "article", "content"))
 _ITEM_CODES = ("iid", "sku", "asin", "isbn")
-_ITEM = ("item", *_ITEM_IDS, *_ITEM_NOUNS, *_ITEM_CODES)
+_ITEM = (*_ITEM_IDS, *_ITEM_NOUNS, *_ITEM_CODES)
 _USER_NOUNS = ("user", "customer", "reader", "member", "person", "reviewer", "viewer", "account")
-_USER = ("user", *(f"{noun}_id" for noun in _USER_NOUNS), *_USER_NOUNS, "uid", "username")
+_USER = (*(f"{noun}_id" for noun in _USER_NOUNS), *_USER_NOUNS, "uid", "username")
 
 SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "ratings": {
@@ -28,7 +28,7 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "tags": {
         "item": (*_ITEM, "id"),
-        "tag": ("tag", "tag_name", "tags", "label", "shelf", "keyword", "mood", "tag_id"),
+        "tag": ("tag", "tag_name", "tags", "label", "shelf", "keyword", "tag_id"),
         "score": ("score", "relevance", "weight", "value", "strength", "tag_score"),
         "count": ("count", "counts", "votes", "n", "frequency", "tag_count"),
         "user": _USER,

@@ -35,7 +35,8 @@ class _Bar:
     def __init__(self, progress: Progress, step: str, files_done: int, files: int) -> None:
         self.total = 0
         self._received = 0
-        self._report = lambda share: progress(step, (files_done + share) / files)
+        self._progress, self._step = progress, step
+        self._files_done, self._files = files_done, files
 
     def update(self, received: int) -> None:
         self._received += received
@@ -46,6 +47,9 @@ class _Bar:
 
     def close(self) -> None:
         self._report(1)
+
+    def _report(self, share: float) -> None:
+        self._progress(self._step, (self._files_done + share) / self._files)
 
 
 def _fetch(data: NamedData, file: Download, folder: Path, bar: _Bar) -> None:

@@ -40,7 +40,7 @@ def rows_of(cells: Iterable[str], ids: Sequence[str]) -> Ints:
     exact = {known: row for row, known in enumerate(ids)}
     bare = [known.lstrip("0") for known in ids]
     uses = Counter(bare)
-    loose = {key: row for row, key in enumerate(bare) if uses[key] == 1}
+    loose = {key: row for row, key in enumerate(bare) if uses[key] == 1 and key.isdecimal()}
     wanted = map(tidy_id, cells)
     return np.array(
         [exact.get(id_, loose.get(id_.lstrip("0"), UNKNOWN)) for id_ in wanted], np.int32

@@ -67,7 +67,9 @@ def recognise(
     for name in named.values():
         if name and name not in members:
             raise unknown(f"file in {path} called", name, members)
-    tables = [name for name in members if name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)]
+    tables = list(filter(is_table, members))
+    if "items" in named:
+        source = source or OWN.source  # the other layouts are known by that file's name
     for layout in LAYOUTS:
         if source not in (None, layout.source):
             continue
@@ -82,8 +84,12 @@ def recognise(
     raise SteerError(
         f"{path} has no {' and no '.join(missing)} table.",
         "A data folder holds ratings.csv (user, item, rating), items.csv (id, title) and tags.csv "
-        "(item, tag, score). A recipe can give them other names under [files].",
+        "(item, tag, score). For other names, run steer-tui init FOLDER and fill in [files].",
     )
+
+
+def is_table(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)
 
 
 def _candidates(tables: Sequence[str], stems: Sequence[str]) -> list[str]:

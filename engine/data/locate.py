@@ -24,7 +24,7 @@ READER_VERSION = 1  # raise it whenever the same files would give another Datase
 
 
 def locate(spec: str | Path, home: Path, progress: Progress = silent) -> Recipe:
-    """The recipe for a data set's name (downloaded if need be), a folder, a zip or a recipe file."""
+    """The recipe for a data set's name (downloaded if need be), a folder, a zip or a TOML file."""
     if isinstance(spec, str) and spec in NAMED:
         return _recipe(_named(spec, home, progress), {"name": spec}, spec)
     path = _existing(spec, Path())

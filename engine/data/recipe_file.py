@@ -137,7 +137,7 @@ def _table(checks: Mapping[str, Check], needs: str = "") -> Check:
         for name in _any_table(value, key):
             if name not in checks:
                 raise unknown("setting", prefix + clean(name), (prefix + known for known in checks))
-        if needs and value and needs not in value:
+        if needs and needs not in value:
             raise SteerError(f"{prefix}{needs} is missing.", f"Add it, or remove [{key}].")
         return {name: checks[name](one, prefix + name) for name, one in value.items()}
 

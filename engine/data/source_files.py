@@ -1,9 +1,13 @@
 """The tables that a recipe names, opened with the columns that it names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.arrays import Ints
 from engine.data.columns import DAT_COLUMNS, SPELLINGS
+from engine.data.ids import UNKNOWN, rows_of
 from engine.data.recipe import Recipe
+from engine.data.tables.cells import Coded
 from engine.data.tables.opening import TableReader
 from engine.data.tables.table import Table
 
@@ -29,3 +33,12 @@ class SourceFiles:
         for role in filter(named.get, named):
             table.require(role)
         return table
+
+    def item_rows(self, table: Table, items: Coded, item_ids: Sequence[str]) -> Ints:
+        """For each row of `table`, its item's position among `item_ids`, or UNKNOWN."""
+        rows = items.mapped(rows_of(items.values, item_ids))
+        if (rows == UNKNOWN).all():
+            why = f"is not an id in {self.recipe.files['items']}, and nor is any other"
+            first = items.values[items.codes[0]]
+            raise table.fault(table.require("item"), first, why, "Both must use the same ids.")
+        return rows

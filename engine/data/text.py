@@ -17,7 +17,9 @@ def decode(raw: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Left to choose among every code page, it takes a few Western accents for another script.
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    # Nearly any bytes pass as cp1252, so that comes last.
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None:
         raise SteerError("The file is not text in UTF-8, UTF-16 or cp1252.", "Save it as UTF-8.")
     return str(match)
@@ -25,6 +27,8 @@ def decode(raw: bytes) -> str:
 
 def clean(text: str) -> str:
     """One line with single spaces, and nothing that a terminal would act on."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 

@@ -9,7 +9,8 @@ from engine.data.source_files import SourceFiles
 from engine.data.text import clean
 
 _YEAR = re.compile(r" ?\(([12][0-9]{3})(?:[-–] ?[0-9]{0,4})?\)+$")
-_LAST_BRACKET = re.compile(r"(.+?) \(((?:[^()]|\([^()]*\))+)\)")
+# What follows “Birdman: Or” is the rest of its name.
+_LAST_BRACKET = re.compile(r"(.+?)(?<! [Oo]r) \(((?:[^()]|\([^()]*\))+)\)")
 _ALSO_KNOWN_AS = re.compile(r"^(?:a\.k\.a\.?|aka) ", re.IGNORECASE)
 _ENGLISH_ARTICLES = "The|A|An"
 _OTHER_ARTICLES = (

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+import numpy as np
 
 from engine.data.archive import readable, unpacked
 from engine.data.tables.dialect import HEADERLESS_SEPARATOR, Dialect, sniff
@@ -105,8 +106,6 @@ class TableReader:
         return self._database.read_json(_literal(file), columns=as_text, **options)
 
     def _delimited(self, file: Path, dialect: Dialect) -> duckdb.DuckDBPyRelation:
-        # DuckDB pads short rows in parallel only where no quoted cell can span lines.
-        small = file.stat().st_size <= MAX_DECODED_BYTES
         return self._database.read_csv(
             _literal(file),
             auto_detect=False,
@@ -116,8 +115,7 @@ class TableReader:
             sep=dialect.separator,
             quotechar=dialect.quote,
             escapechar=dialect.quote,
-            null_padding=small,
-            parallel=not (small and b'"' in file.read_bytes()),
+            null_padding=_one_line_a_row(file),
             hive_partitioning=False,
         )
 
@@ -131,6 +129,22 @@ def _dialect(file: Path, shown: Path, spellings: Spellings, dat_columns: Sequenc
     if dialect := sniff(sample, known):
         return dialect
     raise _empty(shown)
+
+
+def _one_line_a_row(file: Path) -> bool:
+    """Only then may short rows be padded.
+
+    To pad rows that span lines DuckDB must read serially, and it then drops all that follows a
+    quote left open, without a word.
+    """
+    if file.stat().st_size > MAX_DECODED_BYTES:
+        return False
+    raw = file.read_bytes()
+    if b'"' not in raw:
+        return True
+    codes = np.frombuffer(raw + b"\n", np.uint8)
+    quotes, line_ends = (np.flatnonzero(codes == ord(mark)) for mark in '"\n')
+    return not (quotes.searchsorted(line_ends) % 2).any()
 
 
 def _literal(file: Path) -> str:

@@ -9,31 +9,13 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats
+from engine.data.tables.cells import Coded, number_in, read_columns
 from engine.data.tables.dialect import Dialect, rows
 from engine.data.text import clean, squeezed
 from engine.errors import SteerError
 
 Spellings = Mapping[str, Sequence[str]]  # for each role, its possible headers, the likeliest first
-
-# NaN where a cell is blank, and infinity where it is not a number. The first branch is the fast one.
-_NUMBER = """CASE
-    WHEN TRY_CAST({cell} AS FLOAT) IS NOT NULL THEN TRY_CAST({cell} AS FLOAT)
-    WHEN coalesce(lower(trim({cell})), '') IN ('', '-', 'na', 'n/a', '#n/a', 'null', 'none', '\\n')
-        THEN 'nan'::FLOAT
-    ELSE coalesce(TRY_CAST(replace(trim({cell}), ',', '.') AS FLOAT), 'inf'::FLOAT) END"""
-
-
-@dataclass(frozen=True, eq=False)
-class Coded:
-    """A text column of any length: its distinct values, and which one each row has."""
-
-    values: list[str]
-    codes: Ints
-
-    def mapped(self, numbers: Sequence[int] | Ints) -> Ints:
-        """For each row, the number given for its value."""
-        return np.asarray(numbers, np.int32)[self.codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +44,7 @@ class Table:
     def require(self, role: str) -> int:
         if (column := self.find(role)) is None:
             raise SteerError(
-                f"{self.path} has no {role} column: its header is “{_short(', '.join(self.header))}”.",
+                f"{self.path} has no {role} column among “{_short(', '.join(self.header))}”.",
                 f"Call that column “{self.spellings[role][0]}”, or name it in a recipe "
                 "(steer-tui init FOLDER writes one).",
             )
@@ -79,23 +61,9 @@ class Table:
         self, texts: Sequence[int], numbers: Sequence[int] = (), may_be_blank: Sequence[int] = ()
     ) -> tuple[list[Coded], list[Floats]]:
         """Columns of a table of any size. A blank number is NaN; a blank text is an error."""
-        cells = [f"coalesce(c{at}, '') AS t{at}" for at in texts]
-        cells += [f"{_NUMBER.format(cell=f'c{at}')} AS n{at}" for at in numbers]
-        run = self.database.execute
         with explained(self.path):
-            run(f"CREATE OR REPLACE TABLE cells AS SELECT {', '.join(cells)} FROM {self.view}")
-            coded = [self._coded(at) for at in texts]
-            values = [run(f"SELECT n{at} AS n FROM cells").fetchnumpy()["n"] for at in numbers]
-            run("DROP TABLE cells")
+            coded, values = read_columns(self.database, self.view, texts, numbers)
         return self._checked(dict(zip(texts, coded, strict=True)), numbers, values, may_be_blank)
-
-    def _coded(self, column: int) -> Coded:
-        run = self.database.execute
-        run(f"CREATE TYPE word AS ENUM (SELECT DISTINCT t{column} FROM cells)")
-        words = run("SELECT unnest(enum_range(NULL::word))").fetchall()
-        codes = run(f"SELECT enum_code(t{column}::word) AS code FROM cells").fetchnumpy()["code"]
-        run("DROP TYPE word")
-        return Coded([word for (word,) in words], np.asarray(codes))
 
     def _checked(
         self,
@@ -127,7 +95,7 @@ class Table:
     def refuse(self, column: int, numbers: Floats, bad: Bools, why: str, remedy: str) -> None:
         """Raises for the first of a column's `numbers` that is marked as `bad`, if any is."""
         if bad.any():
-            where = f"{_NUMBER.format(cell=f'c{column}')} = ?::FLOAT"
+            where = f"{number_in(column)} = ?::FLOAT"
             cell = self._first(column, where, float(numbers[bad.argmax()]))
             raise self.fault(column, cell or "", why, remedy)
 

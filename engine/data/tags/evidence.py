@@ -1,19 +1,33 @@
 """Reads a tags table, in any of its shapes, into (tag, item, amount) entries."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.data.ids import UNKNOWN, rows_of, tidy_id
+from engine.data.ids import tidy_id
 from engine.data.scale import top_of_scale
 from engine.data.source_files import SourceFiles
-from engine.data.tables.table import Coded, Table
+from engine.data.tables.cells import Coded
+from engine.data.tables.table import Table
 from engine.data.text import clean, squeezed
 from engine.errors import SteerError
 
-_NOT_TAGS = {"", "title", "name", "year", "genres", "author", "timestamp", "index", "unnamed0"}
+_NOT_TAGS = {
+    "",
+    "title",
+    "name",
+    "year",
+    "genres",
+    "author",
+    "timestamp",
+    "time",
+    "date",
+    "id",
+    "index",
+    "unnamed0",
+}
 _THOUSANDS_OR_DECIMALS = r"\s*[1-9][0-9]{0,2}[.,][0-9]{3}\s*"
 
 
@@ -38,10 +52,7 @@ def read_evidence(files: SourceFiles, item_ids: Sequence[str]) -> Evidence:
     else:
         items, tags, amounts = _counts(table, item, tag)
 
-    rows = items.mapped(rows_of(items.values, item_ids))
-    if (rows == UNKNOWN).all():
-        why = f"is not an id in {files.recipe.files['items']}, and nor is any other"
-        raise table.fault(item, items.values[items.codes[0]], why, "Both must use the same ids.")
+    rows = files.item_rows(table, items, item_ids)
     names = _names_by_id(files, tags.values) if "tag_names" in files else tags.values
     return Evidence([clean(name).lower() for name in names], tags.codes, rows, amounts, counted)
 
@@ -49,6 +60,7 @@ def read_evidence(files: SourceFiles, item_ids: Sequence[str]) -> Evidence:
 def _counts(table: Table, item: int, tag: int) -> tuple[Coded, Coded, Floats]:
     """Without a count column, each row is one application of a tag."""
     if (count := table.find("count")) is None:
+        _refuse_unnamed_amounts(table, used=(item, tag, table.find("user")))
         (items, tags), _ = table.arrays([item, tag], may_be_blank=[tag])
         return items, tags, np.ones(len(items.codes), np.float32)
     (items, tags), (counts,) = table.arrays([item, tag], [count])
@@ -58,16 +70,29 @@ def _counts(table: Table, item: int, tag: int) -> tuple[Coded, Coded, Floats]:
     return items, tags, counts
 
 
+def _refuse_unnamed_amounts(table: Table, used: Collection[int | None]) -> None:
+    """Scores under a header that we do not know must not pass for bare applications."""
+    if (spare := _other_columns(table, used)) and table.spellings["score"]:
+        raise SteerError(
+            f"{table.path} has no score or count column, unless it is “{table.header[spare[0]]}”.",
+            "Call it “score” or “count”, or say in a recipe's [columns.tags] which it is "
+            '(score = "" if it is neither).',
+        )
+
+
+def _other_columns(table: Table, used: Collection[int | None]) -> list[int]:
+    names = enumerate(map(squeezed, table.header))
+    return [at for at, name in names if at not in used and name not in _NOT_TAGS]
+
+
 def _column_for_each_tag(
     table: Table, item: int, best: float | None
 ) -> tuple[Coded, Coded, Floats]:
     if table.find("user") is not None or (
-        len(table.header) == 3 and table.find("score") is not None
+        len(table.header) <= 3 and table.find("score") is not None
     ):
         table.require("tag")  # one row for each tag after all, under a header that we do not know
-    columns = [
-        at for at, name in enumerate(table.header) if at != item and squeezed(name) not in _NOT_TAGS
-    ]
+    columns = _other_columns(table, used=[item])
     if not columns:
         raise SteerError(
             f"{table.path} has no tags.", "Add a “tag” column, or a column of scores for each tag."

@@ -48,7 +48,7 @@ class _Entries:
 
     def total_by_item(self, names: list[int]) -> Floats:
         counts = np.isin(np.arange(len(self.sizes)), names).repeat(self.sizes)
-        return np.bincount(self.rows, self.amounts * counts, self.n_items)
+        return np.bincount(self.rows, self.amounts * counts, self.n_items).astype(np.float64)
 
 
 def _from_scores(entries: _Entries, vocabulary: Vocabulary, recipe: Recipe) -> TagScores:

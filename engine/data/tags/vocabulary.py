@@ -2,6 +2,7 @@
 
 import fnmatch
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -11,8 +12,8 @@ Vocabulary = dict[str, list[int]]  # for each tag, the positions of the names th
 
 
 def folded(name: str) -> str:
-    """“feel-good”, “feel_good” and “feel good” are one tag."""
-    return name.replace("-", " ").replace("_", " ").strip()
+    """“feel-good”, “feel_good” and “feel good.” are one tag."""
+    return unicodedata.normalize("NFKC", name).replace("-", " ").replace("_", " ").strip(" .")
 
 
 def vocabulary_of(names: Sequence[str], recipe: Recipe) -> Vocabulary:
@@ -23,7 +24,7 @@ def vocabulary_of(names: Sequence[str], recipe: Recipe) -> Vocabulary:
 
     tags: Vocabulary = {}
     merged: set[str] = set()
-    named = {**{genre: () for genre in recipe.genre_tags}, **recipe.synonyms}
+    named = {**dict.fromkeys(recipe.genre_tags, ()), **recipe.synonyms}
     for tag, synonyms in named.items():
         keys = {folded(name) for name in (tag, *synonyms)}
         merged |= keys
@@ -35,5 +36,7 @@ def vocabulary_of(names: Sequence[str], recipe: Recipe) -> Vocabulary:
     )
     for key, sources in spellings.items():
         if key not in merged and not ignored.match(key):
-            tags[min(names[position] for position in sources)] = sources
+            tags[min((names[position] for position in sources), key=lambda n: (len(n), n))] = (
+                sources
+            )
     return dict(sorted(tags.items()))

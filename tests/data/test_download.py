@@ -1,0 +1,124 @@
+"""Downloads, from a server of our own on loopback."""
+
+import hashlib
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+import requests
+
+from engine.data.locate import locate
+from engine.data.named import NAMED, Download, NamedData, is_downloaded
+from engine.errors import SteerError
+from tests.data import samples
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if (body := self.server.files.get(self.path)) is None:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body) + self.server.withheld))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.files, server.asked, server.withheld = {}, [], 0
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def offer(server, monkeypatch):
+    """Serves files as the data set “sample”."""
+
+    def serve(*paths, port=server.server_port):
+        server.files = {f"/{path.name}": path.read_bytes() for path in paths}
+        downloads = tuple(
+            Download(f"http://127.0.0.1:{port}{name}", hashlib.sha256(body).hexdigest())
+            for name, body in server.files.items()
+        )
+        monkeypatch.setitem(NAMED, "sample", NamedData("sample", "", "1 kB", "Be kind", downloads))
+
+    return serve
+
+
+def failure(home):
+    with pytest.raises(SteerError) as caught:
+        locate("sample", home)
+    assert not is_downloaded("sample", home)
+    assert "another way and pass --data" in caught.value.remedy
+    return caught.value.problem
+
+
+def test_downloads_once_with_terms_and_progress(server, offer, own, tmp_path):
+    offer(samples.zipped(own).rename(tmp_path / "sample.zip"))
+    steps = []
+    recipe = locate("sample", tmp_path, lambda *step: steps.append(step))
+    assert steps[0] == ("Downloading sample (1 kB; Be kind)", 0)
+    assert steps[-1][1] == 1
+    assert locate("sample", tmp_path) == recipe
+    assert (recipe.spec, recipe.files["items"], len(server.asked)) == (
+        "sample",
+        "inner/items.csv",
+        1,
+    )
+
+
+def test_a_second_try_fetches_only_what_is_missing(server, offer, own, tmp_path):
+    offer(*sorted(own.iterdir()))
+    tags = server.files.pop("/tags.csv")
+    assert "tags.csv for sample: the server answered 404" in failure(tmp_path)
+    server.files["/tags.csv"] = tags
+    assert locate("sample", tmp_path).source == "own"
+    assert server.asked == ["/items.csv", "/ratings.csv", "/tags.csv", "/tags.csv"]
+
+
+def test_a_wrong_checksum(server, offer, own, tmp_path):
+    offer(own / "items.csv")
+    server.files["/items.csv"] += b"changed"
+    assert "checksum" in failure(tmp_path)
+
+
+def test_a_partial_download(server, offer, own, tmp_path):
+    offer(own / "items.csv")
+    server.withheld = 100
+    assert "broke off" in failure(tmp_path)
+
+
+def test_offline(offer, own, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        offer(own / "items.csv", port=deaf.getsockname()[1])
+        assert "offline" in failure(tmp_path)
+
+
+def test_a_bad_certificate(offer, own, tmp_path, monkeypatch):
+    def expired(*args, **options):
+        raise requests.exceptions.SSLError("certificate has expired")
+
+    offer(own / "items.csv")
+    monkeypatch.setattr(requests, "get", expired)
+    assert "certificate" in failure(tmp_path)
+
+
+def test_a_cancelled_download_leaves_nothing(offer, own, tmp_path):
+    def cancel(step, done):
+        if done:
+            raise KeyboardInterrupt
+
+    offer(own / "items.csv")
+    with pytest.raises(KeyboardInterrupt):
+        locate("sample", tmp_path, cancel)
+    assert not list((tmp_path / "downloads/sample").glob("[!.]*"))
