@@ -44,7 +44,7 @@ class Catalogue:
 
 @dataclass(frozen=True, eq=False)
 class Histories:
-    """What each of several people has rated, in CSR layout. SciPy is too slow to import for this."""
+    """What each of several people has rated, in CSR layout. (SciPy is slow to import.)"""
 
     starts: Ints  # person p owns items[starts[p] : starts[p + 1]]
     items: Ints  # int32 rows, ascending and distinct for each person
@@ -134,3 +134,12 @@ class Dataset:
     def n_items(self) -> int:
         """How many items the model covers: the catalogue's first rows."""
         return self.histories.n_items
+
+    def modelled_row(self, item_id: str) -> int | None:
+        row = self.catalogue.row_of.get(item_id)
+        return row if row is not None and row < self.n_items else None
+
+    def modelled_rows(self, item_ids: Iterable[str]) -> Ints:
+        """The rows of those ids that the model covers."""
+        rows = map(self.modelled_row, item_ids)
+        return np.array([row for row in rows if row is not None], np.intp)

@@ -12,7 +12,7 @@ from engine.data.text import clean
 from engine.errors import SteerError, unknown
 from engine.folders import user_folder, write_text
 from engine.model.examples import ExampleDial
-from engine.personas.persona import Entry, Persona
+from engine.personas.persona import Persona
 
 FORMAT = 1
 MAX_NAME_LENGTH = 40
@@ -83,7 +83,7 @@ class Shelf(Generic[Saved]):
 
 
 def saved_personas(recipe: Recipe) -> Shelf[Persona]:
-    return Shelf("persona", recipe, _persona)
+    return Shelf("persona", recipe, Persona.parse)
 
 
 def saved_dials(recipe: Recipe) -> Shelf[ExampleDial]:
@@ -117,17 +117,6 @@ def _file_name(name: str) -> str:
 
 def _damaged(path: Path) -> SteerError:
     return SteerError(f"{path} cannot be read.", "It was left as it is: mend or remove it.")
-
-
-def _persona(document: dict[str, Any]) -> Persona:
-    def entries(key: str) -> tuple[Entry, ...]:
-        return tuple(
-            Entry(str(entry["id"]), None if entry["stars"] is None else float(entry["stars"]))
-            for entry in document[key]
-        )
-
-    name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
-    return Persona(name, title, about, entries("history"), entries("unwanted"))
 
 
 def _dial(document: dict[str, Any]) -> ExampleDial:

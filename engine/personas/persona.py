@@ -1,7 +1,9 @@
 """A persona: a history, by the source's own ids, so that it outlives any model."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
+
+from engine.data.text import clean
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,19 @@ class Persona:
     history: tuple[Entry, ...] = ()  # shapes the taste, and is never recommended
     unwanted: tuple[Entry, ...] = ()  # is never recommended, and shapes nothing
 
+    @classmethod
+    def parse(cls, document: dict[str, Any]) -> Self:
+        """The inverse of `dataclasses.asdict`."""
+
+        def entries(key: str) -> tuple[Entry, ...]:
+            return tuple(
+                Entry(str(entry["id"]), None if entry["stars"] is None else float(entry["stars"]))
+                for entry in document[key]
+            )
+
+        name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
+        return cls(name, title, about, entries("history"), entries("unwanted"))
+
     def without(self, item_id: str) -> Self:
         return replace(
             self,
@@ -33,3 +48,6 @@ class Persona:
     def not_wanting(self, item_id: str) -> Self:
         rest = self.without(item_id)
         return replace(rest, unwanted=(*rest.unwanted, Entry(item_id)))
+
+
+NOBODY = Persona("nobody", "Nobody yet", "An empty history, to start from.")

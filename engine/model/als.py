@@ -1,0 +1,52 @@
+"""Implicit ALS, through the `implicit` library."""
+
+import threading
+
+from engine.data.dataset import Histories
+from engine.errors import SteerError
+from engine.model.factors import EPOCHS, Factors, Settings
+from engine.progress import Progress, silent
+
+
+def most_factors(histories: Histories) -> int:
+    """More factors than users or items can end in NaN, and never help."""
+    return min(len(histories), histories.n_items)
+
+
+def train(histories: Histories, settings: Settings, progress: Progress = silent) -> Factors:
+    if settings.factors > most_factors(histories):
+        raise SteerError(
+            f"{settings.factors} factors are too many for {len(histories):,} users "
+            f"and {histories.n_items:,} items.",
+            f"Ask for at most {most_factors(histories)}.",
+        )
+    step = f"Learning taste (k = {settings.factors})"
+    progress(step, 0.0)
+
+    from implicit.cpu.als import AlternatingLeastSquares
+    from implicit.recommender_base import ModelFitError
+    from threadpoolctl import threadpool_limits
+    from tqdm.auto import tqdm
+
+    # Otherwise tqdm makes a multiprocessing lock, which crashes inside Textual under `spawn`.
+    tqdm.set_lock(threading.RLock())
+    with threadpool_limits(1, "blas"):  # implicit runs threads of its own
+        als = AlternatingLeastSquares(
+            factors=settings.factors,
+            regularization=settings.regularization,
+            alpha=settings.confidence,  # implicit's confidence is alpha × value, with no +1
+            iterations=EPOCHS,
+            random_state=settings.seed,
+        )
+        try:
+            als.fit(
+                histories.matrix(),
+                show_progress=False,
+                callback=lambda epoch, *_: progress(step, (epoch + 1) / EPOCHS),
+            )
+        except ModelFitError as error:
+            raise SteerError(
+                "Training ended in numbers that are not finite.",
+                "Use fewer --factors or a larger --regularization.",
+            ) from error
+    return Factors.of(settings, als.item_factors)

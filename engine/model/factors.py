@@ -1,0 +1,76 @@
+"""Item factors, and the exact fold-in that places any history among them.
+
+Every user is folded in, the training users too: the factors that a trainer stores for them come
+from a few approximate steps, and mixing the two would make a list jump at the first nudge.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Histories
+
+CONFIDENCE = 21.0  # 1 + 20 for an item that was read; 1 for all others
+EPOCHS = 12
+
+
+@dataclass(frozen=True)
+class Settings:
+    factors: int
+    regularization: float
+    seed: int = 0
+    confidence: float = CONFIDENCE
+    penalty_per_rating: bool = False  # Spark multiplies the penalty by a row's number of ratings
+    trainer: str = "implicit"
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    settings: Settings
+    items: Floats  # Y: items × k
+    basis: Floats  # Q and Λ of YᵀY = Q Λ Qᵀ, which make (YᵀY + λI)⁻¹ cheap for any λ
+    spectrum: Floats
+    users: Floats | None = None  # an outside model's own; a row of NaN where it has none
+
+    @classmethod
+    def of(cls, settings: Settings, items: Floats, users: Floats | None = None) -> Self:
+        items = np.ascontiguousarray(items, np.float32)
+        spectrum, basis = np.linalg.eigh((items.T @ items).astype(np.float64))
+        return cls(settings, items, basis.astype(np.float32), np.maximum(spectrum, 0), users)
+
+    def fold_in(self, histories: Histories) -> Floats:
+        """People × k: each u = (YᵀCY + λI)⁻¹ YᵀC·1."""
+        # Rotating the whole catalogue once pays off only for a crowd.
+        crowd = len(histories.items) > len(self.items)
+        placed = np.zeros((len(histories), self.items.shape[1]), np.float32)
+        for person in range(len(histories)):
+            rows = histories.items_of(person)
+            own = self._rotated[rows] if crowd else self.items[rows] @ self.basis
+            placed[person] = self._solve(own, self.settings.confidence * own.sum(0))
+        return placed @ self.basis.T
+
+    def contributions(self, history: Ints, item: int) -> Floats:
+        """Each history item's share of the prediction for `item`: c · yᵢᵀ (YᵀCY + λI)⁻¹ yⱼ."""
+        own = self.items[history] @ self.basis
+        shares: Floats = own @ self._solve(own, self.items[item] @ self.basis)
+        return self.settings.confidence * shares
+
+    @cached_property
+    def _rotated(self) -> Floats:
+        return self.items @ self.basis
+
+    def _solve(self, own: Floats, target: Floats) -> Floats:
+        """(Λ + λI + (c − 1) ownᵀown)⁻¹ target, in the rotated basis."""
+        count, k = own.shape
+        penalty = self.settings.regularization * (count if self.settings.penalty_per_rating else 1)
+        whiten = 1 / np.sqrt(np.maximum(self.spectrum + penalty, 1e-6))
+        z, b = own * whiten * np.sqrt(self.settings.confidence - 1), target * whiten
+        if count < k:  # Woodbury: a system of the history's size in place of k × k
+            solved = b - z.T @ np.linalg.solve(z @ z.T + np.eye(count), z @ b)
+        else:
+            solved = np.linalg.solve(z.T @ z + np.eye(k), b)
+        unwhitened: Floats = solved * whiten
+        return unwhitened

@@ -1,0 +1,89 @@
+"""The Model value: a data set, its taste space and the dials in it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from engine.data.dataset import Dataset
+from engine.data.recipe import Recipe
+from engine.errors import SteerError, unknown
+from engine.model.dials import choose_dials, choose_watched
+from engine.model.directions import Dial, Directions
+from engine.model.examples import ExampleDial, fit_examples
+from engine.model.factors import Factors
+from engine.model.space import ItemSpace
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    recipe: Recipe
+    dataset: Dataset
+    factors: Factors
+    directions: Directions
+    radius: float  # r: the median |u| of the training users
+    _dials: dict[str | ExampleDial, Dial] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def space(self) -> ItemSpace:
+        return ItemSpace(self.factors.items, self.dataset.histories.item_counts)
+
+    @cached_property
+    def chosen_dials(self) -> list[str]:
+        """Up to eight pool tags, best AUC first."""
+        return choose_dials(self.dataset.tags, self.directions, self.recipe.pool)
+
+    @cached_property
+    def watched(self) -> str:
+        """The tag shown beside every item."""
+        return choose_watched(
+            self.dataset.tags, self.directions, self.recipe.watched, self.chosen_dials[0]
+        )
+
+    @cached_property
+    def dial_names(self) -> list[str]:
+        """The dials on offer: the watched tag, then the chosen ones."""
+        return list(dict.fromkeys([self.watched, *self.chosen_dials]))
+
+    @cached_property
+    def encoded_tags(self) -> list[str]:
+        """Every tag that can be a dial, best AUC first."""
+        by_auc = np.argsort(-self.directions.auc, kind="stable")
+        return [self.dataset.tags.names[row] for row in by_auc[self.directions.encoded[by_auc]]]
+
+    @cached_property
+    def pool(self) -> list[str]:
+        """The recipe's pool, as far as the data has it; else the encoded tags."""
+        present = [tag for tag in self.recipe.pool if tag in self.dataset.tags.row_of]
+        return present or self.encoded_tags
+
+    def dial(self, source: str | ExampleDial) -> Dial:
+        """The dial of a tag, or of a person's examples."""
+        if source not in self._dials:
+            self._dials[source] = (
+                self._tag_dial(source)
+                if isinstance(source, str)
+                else fit_examples(source, self.dataset, self.space)
+            )
+        return self._dials[source]
+
+    def _tag_dial(self, tag: str) -> Dial:
+        row, found = self.dataset.tags.row_of.get(tag), self.directions
+        if row is None:
+            raise unknown("dial", tag, dict.fromkeys([*self.dial_names, *self.encoded_tags]))
+        if not found.fitted[row]:
+            raise SteerError(
+                f"Too few {self.recipe.nouns} have a score for “{tag}” to find its direction.",
+                "`steer-tui dials --all` lists the tags that can be dials.",
+            )
+        return Dial(
+            name=tag,
+            space=self.space,
+            direction=found.vectors[row],
+            sigma=float(found.sigma[row]),
+            known=self.dataset.tags.scores[row],
+            slope=float(found.slope[row]),
+            intercept=float(found.intercept[row]),
+            auc=float(found.auc[row]),
+            se=float(found.se[row]),
+        )

@@ -1,0 +1,53 @@
+"""The personas that come with a data set: the recipe's, or real users where it names none."""
+
+import numpy as np
+
+from engine.arrays import unit
+from engine.data.dataset import Dataset
+from engine.model.holdout import sample
+from engine.model.model import Model
+from engine.personas.persona import Entry, Persona
+
+USER_PREFIX = "user:"
+STAND_INS = 6
+STAND_IN_CANDIDATES = 2_000
+
+
+def built_in_personas(model: Model) -> list[Persona]:
+    from engine.personas.search import TitleSearch
+
+    catalogue = model.dataset.catalogue
+    search = TitleSearch(catalogue, model.space.counts)
+    personas = []
+    for wanted in model.recipe.personas:
+        rows = dict.fromkeys(search.exact(title) for title in wanted.titles)
+        history = tuple(Entry(catalogue.ids[row]) for row in rows if row is not None)
+        if history:
+            personas.append(Persona(wanted.name, wanted.title, wanted.about, history))
+    return personas or [user_persona(model.dataset, user) for user in contrasting_users(model)]
+
+
+def user_persona(dataset: Dataset, user: int) -> Persona:
+    """One of the data set's own users, best-rated titles first."""
+    rows, stars = dataset.histories.items_of(user), dataset.histories.stars_of(user)
+    history = tuple(
+        Entry(dataset.catalogue.ids[rows[n]], None if np.isnan(stars[n]) else float(stars[n]))
+        for n in np.argsort(-stars, kind="stable")
+    )
+    user_id = dataset.user_ids[user]
+    return Persona(USER_PREFIX + user_id, f"User {user_id}", "A real user of this data.", history)
+
+
+def contrasting_users(model: Model) -> list[int]:
+    """Users with a fair history, each as unlike those before as can be found."""
+    histories = model.dataset.histories
+    seasoned = np.flatnonzero(histories.lengths >= np.median(histories.lengths))
+    users = sample(seasoned, STAND_IN_CANDIDATES, seed=0)
+    centroids = model.space.centroids(histories.take(users))
+    tastes = unit(centroids - centroids.mean(0))
+    taken = [int(np.argmax(np.linalg.norm(centroids, axis=1)))]
+    while len(taken) < min(STAND_INS, len(users)):
+        likeness = (tastes @ tastes[taken].T).max(1)
+        likeness[taken] = np.inf
+        taken.append(int(np.argmin(likeness)))
+    return [int(users[n]) for n in taken]

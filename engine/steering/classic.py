@@ -1,0 +1,54 @@
+"""Classic steering: p = r·u/|u| + Σ vₜ σₜ dₜ, and score = cos(p, xᵢ) · shrinkᵢ.
+
+The cosine is linear in p up to the factor 1/|p|, so a nudge needs no pass over the item factors.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import TINY, Floats, unit
+from engine.model.directions import Dial
+from engine.steering.controller import Controller, Notches, Push, turned
+
+
+class Classic(Controller):
+    @cached_property
+    def home(self) -> Floats:
+        """r·u/|u|: where each person stands with every dial at rest."""
+        return self.model.radius * unit(self.audience.position(self.shape.placement))
+
+    def position(self, notches: Notches) -> Floats:
+        return sum((v * dial.sigma * dial.direction for dial, v in turned(notches)), self.home)
+
+    def support(self, person: int, row: int) -> Floats:
+        if self.shape.placement == "als_factor":
+            return super().support(person, row)
+        space = self.model.space
+        history = space.vectors(self.audience.histories.items_of(person))
+        likeness: Floats = history @ space.vectors([row])[0]
+        return likeness
+
+    def _taste(self) -> Floats:
+        return self.model.space.dots(self.home) * self._item_weights
+
+    def _push(self, dial: Dial, notch: float) -> Push:
+        return self._same_for_all(notch * dial.sigma, dial.projection * self._item_weights)
+
+    def _scale(self, notches: Notches) -> Floats:
+        lengths = np.linalg.norm(self.position(notches), axis=1)
+        # With no history there is no home, so popularity stands in for one of length r.
+        lengths = np.where(self.home.any(1), lengths, np.hypot(lengths, self.model.radius))
+        return 1 / np.maximum(lengths, TINY)
+
+    @property
+    def _taste_of_a_stranger(self) -> Floats:
+        return self.model.radius * super()._taste_of_a_stranger
+
+    @cached_property
+    def _item_weights(self) -> Floats:
+        """`dot` divides by one typical length for all items, to stay on the cosine's scale."""
+        space = self.model.space
+        by_dot = self.shape.similarity == "dot"
+        weights: Floats = space.shrink / (np.median(space.lengths) if by_dot else space.lengths)
+        return weights

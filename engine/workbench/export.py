@@ -1,0 +1,103 @@
+"""Writes a model, or one list, in plain formats. docs/export.md describes them."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from math import isnan
+from pathlib import Path
+
+import numpy as np
+
+from engine.data.text import spreadsheet_safe
+from engine.errors import SteerError
+from engine.folders import replacing, write_text
+from engine.model.model import Model
+from engine.results import Recommendation
+from engine.version import __version__
+
+FORMAT = 1
+MANIFEST = "model.json"
+
+Cell = str | float | None
+
+
+def export_model(model: Model, folder: Path) -> list[Path]:
+    if (folder / "items.csv").exists() and not (folder / MANIFEST).exists():
+        raise SteerError(
+            f"{folder / 'items.csv'} is there already, and is not from an export.",
+            "Choose an empty folder for --out.",
+        )
+    dataset, found = model.dataset, model.directions
+    ids = dataset.catalogue.ids[: dataset.n_items]
+    fitted = np.flatnonzero(found.fitted)
+    manifest = {
+        "format": FORMAT,
+        "version": __version__,
+        "data": model.recipe.name,
+        "credit": model.recipe.credit,
+        "scores_from": model.recipe.scores_from,
+        "settings": asdict(model.factors.settings),
+        "radius": model.radius,
+        "n0": model.space.n0,
+        "dials": model.dial_names,
+        "watched": model.watched,
+        "tags": [dataset.tags.names[row] for row in fitted],
+        "item_ids": ids,
+    }
+    scores = dataset.tags.scores[[dataset.tags.row_of[tag] for tag in model.pool]].T.tolist()
+    probes = np.stack([found.auc, found.se, found.sigma, found.slope, found.intercept], 1)
+    texts = {
+        MANIFEST: json.dumps(manifest, indent=1),
+        "items.csv": _csv(
+            ["id", "title", *model.pool],
+            ([ids[row], dataset.catalogue.titles[row], *scores[row]] for row in range(len(ids))),
+        ),
+        "directions.csv": _csv(
+            ["tag", "auc", "se", "sigma", "slope", "intercept", "encoded"],
+            ([dataset.tags.names[r], *probes[r].tolist(), int(found.encoded[r])] for r in fitted),
+        ),
+    }
+    arrays = {
+        "item_factors.npy": model.factors.items,
+        "item_vectors.npy": model.space.vectors(),
+        "item_counts.npy": model.space.counts,
+        "directions.npy": found.vectors[fitted],
+    }
+    for name, text in texts.items():
+        write_text(folder / name, text)
+    for name, array in arrays.items():
+        with replacing(folder / name) as draft, draft.open("wb") as file:
+            np.save(file, array)
+    return [folder / name for name in (*texts, *arrays)]
+
+
+def save_list(result: Recommendation, path: Path) -> None:
+    """As CSV or JSON, by the file's ending."""
+    if path.suffix.lower() == ".json":
+        text = json.dumps(result.to_dict(), indent=2)
+    elif path.suffix.lower() == ".csv":
+        tags = list(result.items[0].tags) if result.items else []
+        text = _csv(
+            ["rank", "id", "title", "author", "score", *tags],
+            (
+                [rank, item.id, item.title, item.author, item.score, *item.tags.values()]
+                for rank, item in enumerate(result.items, 1)
+            ),
+        )
+    else:
+        raise SteerError(f"Cannot tell the format of “{path.name}”.", "End it in .csv or .json.")
+    write_text(path, text)
+
+
+def _csv(header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in (header, *rows))
+    return text.getvalue()
+
+
+def _cell(value: Cell) -> str:
+    if isinstance(value, str):
+        return value if value.removeprefix("-").isdecimal() else spreadsheet_safe(value)
+    return "" if value is None or isnan(value) else f"{value:.6g}"

@@ -1,0 +1,3 @@
+from steer_tui.cli.main import main
+
+main()

@@ -1,0 +1,78 @@
+"""The `steer-tui` command. Commands import the engine when they run, so that help is instant."""
+
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from engine.errors import SteerError
+from engine.version import __version__
+from steer_tui.cli import data_commands, import_command, model_commands, recommend_command
+from steer_tui.cli.options import Home, OptionalData, data_for
+from steer_tui.cli.output import print_error
+
+USER_MISTAKE = 2
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SteerError as error:
+            print_error(error)
+            raise typer.Exit(USER_MISTAKE) from error
+
+
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("recommend")(recommend_command.recommend)
+app.command("dials")(model_commands.dials)
+app.command("personas")(model_commands.personas)
+app.command("import")(import_command.import_history)
+app.command("build")(model_commands.build)
+app.command("datasets")(data_commands.datasets)
+app.command("init")(data_commands.init)
+app.command("export")(model_commands.export)
+
+
+@app.callback(invoke_without_command=True)
+def explore(
+    ctx: typer.Context,
+    data: OptionalData = None,
+    persona: Annotated[str | None, typer.Option(metavar="NAME", help="Whom to start with.")] = None,
+    home: Home = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Pick a persona, turn up a dial such as "scary", and watch the top-10 move.
+
+    With no command, opens the explorer.
+    """
+    if version:
+        print(f"steer-tui {__version__}")
+        raise typer.Exit
+    if ctx.invoked_subcommand:
+        # These options mean the same before a command as after it.
+        given = {"data": data, "persona": persona, "home": home}
+        ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
+        return
+    require_terminal()
+    from steer_tui.explorer.app import run_explorer
+
+    run_explorer(data_for(data, persona), persona, home)
+
+
+def require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise SteerError(
+            "The explorer needs a terminal.",
+            "In a pipe or a script, use `steer-tui recommend` or `steer-tui report`.",
+        )
+
+
+def main() -> None:
+    app(prog_name="steer-tui")

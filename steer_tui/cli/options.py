@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_DATA = "films"
+
+_DATA = typer.Option(
+    "--data",
+    metavar="DATA",
+    show_default=DEFAULT_DATA,
+    help="A data set's name, a folder, a zip or a recipe.",
+)
+Data = Annotated[str, _DATA]
+OptionalData = Annotated[str | None, _DATA]
+Home = Annotated[
+    Path | None,
+    typer.Option("--home", metavar="DIR", help="Where built things go (or set STEER_TUI_HOME)."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def data_for(data: str | None, persona: str | None) -> str:
+    """Without --data, a saved persona opens the data set that it was saved with."""
+    from engine.personas.library import data_of_persona
+
+    return data or (data_of_persona(persona) if persona else None) or DEFAULT_DATA

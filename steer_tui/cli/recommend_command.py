@@ -1,0 +1,163 @@
+"""`steer-tui recommend`: one steered list."""
+
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from engine.errors import SteerError
+from engine.results import Explanation, Item, Recommendation
+from steer_tui.cli.options import Home, Json, OptionalData, data_for
+from steer_tui.cli.output import open_bench, print_json, print_table, say
+from steer_tui.wording import movement, signed
+
+WHO = "Whose taste"
+SHAPE = "Shape the list"
+
+
+def _titles(help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = Option(metavar="TITLE", help=help_text, rich_help_panel=WHO)
+    return option
+
+
+def recommend(
+    data: OptionalData = None,
+    persona: Annotated[
+        str | None, Option(metavar="NAME", help="A built-in or saved persona.", rich_help_panel=WHO)
+    ] = None,
+    user: Annotated[
+        str | None, Option(metavar="ID", help="A user of the data set.", rich_help_panel=WHO)
+    ] = None,
+    like: Annotated[list[str] | None, _titles("A title to start from; repeat it for more.")] = None,
+    seen: Annotated[list[str] | None, _titles("Add a title to the history.")] = None,
+    forget: Annotated[list[str] | None, _titles("Take a title out of the history.")] = None,
+    exclude: Annotated[list[str] | None, _titles("Never list this title.")] = None,
+    dial: Annotated[
+        list[str] | None, Option(metavar="NAME=N", help="Set a dial, from -5 to 5; repeat it.")
+    ] = None,
+    steering: Annotated[
+        str, Option(metavar="NAME", help="calibrated, classic, rerank or filter.")
+    ] = "calibrated",
+    top: Annotated[int, Option(metavar="N", help="How many to list.")] = 10,
+    watch: Annotated[str | None, Option(metavar="TAG", help="The tag to show and average.")] = None,
+    variety: Annotated[
+        float, Option(help="0 to 1; MMR's λ is 1 − this.", rich_help_panel=SHAPE)
+    ] = 0,
+    popularity: Annotated[float, Option(help="β, from -1 to 1.", rich_help_panel=SHAPE)] = 0,
+    similarity: Annotated[
+        str | None, Option(metavar="NAME", help="cosine or dot.", rich_help_panel=SHAPE)
+    ] = None,
+    placement: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="For classic: centroid, als_factor or ridge_fold_in.",
+            rich_help_panel=SHAPE,
+        ),
+    ] = "centroid",
+    per_author: Annotated[
+        int | None, Option(metavar="N", help="At most N by one author.", rich_help_panel=SHAPE)
+    ] = None,
+    explain: Annotated[bool, Option("--explain", help="Say why each title is listed.")] = False,
+    as_json: Json = False,
+    home: Home = None,
+) -> None:
+    """Print a steered top list."""
+    from engine.recommender import Recommender
+
+    notches = _parse_dials(dial or [])
+    if sum(choice is not None for choice in (persona, user, like)) != 1:
+        raise SteerError(
+            "Say whose taste to start from.",
+            "Give exactly one of --persona, --user and --like; try --persona pixar.",
+        )
+    result = Recommender(open_bench(data_for(data, persona), home)).recommend(
+        persona,
+        user=user,
+        like=like,
+        dials=notches,
+        steering=steering,
+        top=top,
+        seen=seen or (),
+        forget=forget or (),
+        exclude=exclude or (),
+        variety=variety,
+        popularity=popularity,
+        similarity=similarity,
+        placement=placement,
+        per_author=per_author,
+        watch=watch,
+        explain=explain,
+    )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        _print_list(result)
+
+
+def _parse_dials(settings: list[str]) -> dict[str, float]:
+    notches: dict[str, float] = {}
+    for setting in settings:
+        name, _, number = setting.rpartition("=")
+        try:
+            notch = float(number.replace("−", "-"))
+        except ValueError:
+            name = ""
+        if not name.strip():
+            raise SteerError(f"Cannot read --dial {setting}.", "Write it as in --dial scary=2.")
+        if name in notches:
+            raise SteerError(f"The dial “{name}” is given twice.", "Give each dial once.")
+        notches[name] = notch
+    return notches
+
+
+def _print_list(result: Recommendation) -> None:
+    turned = ", ".join(f"{name} {signed(notch)}" for name, notch in result.dials.items())
+    say(f"{result.persona} · {result.steering} · {turned or 'dials at rest'}", "bold")
+    tags = list(dict.fromkeys([result.watched, *result.dials]))
+    print_table(
+        ["#", "", "Title", *tags, "score"],
+        (
+            [
+                str(rank),
+                movement(rank, item.rank_at_rest),
+                f"{item.title} · {item.author}" if item.author else item.title,
+                *(_tag_cell(item, tag) for tag in tags),
+                f"{item.score:.3f}",
+            ]
+            for rank, item in enumerate(result.items, 1)
+        ),
+        right=["#", *tags, "score"],
+    )
+    if result.mean is not None and result.mean_at_rest is not None:
+        say(
+            f"Mean {result.watched} {result.mean_at_rest:.2f} → {result.mean:.2f}; "
+            f"{result.kept} of the unsteered list remain."
+        )
+    guessed = any(tag in item.estimates for item in result.items for tag in tags)
+    say(f"Scores: {result.scores_from}{'; ~ is an estimate' if guessed else ''}.", "dim")
+    for note in result.notes:
+        say(note, "yellow")
+    for rank, item in enumerate(result.items, 1):
+        if item.explanation:
+            say(f"\n{rank}. {item.title}", "bold")
+            _print_explanation(item.score, item.explanation)
+
+
+def _tag_cell(item: Item, tag: str) -> str:
+    known = item.tags[tag]
+    return f"~{item.estimates[tag]:.2f}" if known is None else f"{known:.2f}"
+
+
+def _print_explanation(score: float, why: Explanation) -> None:
+    from steer_tui.wording import score_parts
+
+    parts = score_parts(score, why.popularity, why.dials)
+    lines = {
+        "score": f"{score:.3f} = " + " ".join(f"{name} {value:+.3f}" for name, value in parts),
+        "because of": "; ".join(f"{item.title} {item.weight:.0%}" for item in why.history),
+        "tags": ", ".join(f"{tag} {value:.2f}" for tag, value in why.tags.items()),
+        "neighbours": "; ".join(item.title for item in why.neighbours),
+    }
+    for label, text in lines.items():
+        say(f"   {label:<11} {text or 'none'}")
