@@ -23,12 +23,12 @@ def tidy_id(cell: str) -> str:
 
 
 def in_id_order(ids: Iterable[str]) -> list[str]:
-    """By value where all are numbers, else as text."""
+    """Numbers by value, then the rest as text. No id changes the order of any two others."""
     ordered = sorted(ids)
-    if all(map(str.isdecimal, ordered)):
-        width = max(map(len, ordered), default=0)
-        ordered.sort(key=lambda number: number.zfill(width))
-    return ordered
+    numbers = list(filter(str.isdecimal, ordered))
+    width = max(map(len, numbers), default=0)
+    numbers.sort(key=lambda number: number.zfill(width))
+    return numbers + [text for text in ordered if not text.isdecimal()]
 
 
 def rows_of(cells: Iterable[str], ids: Sequence[str]) -> Ints:

@@ -71,3 +71,12 @@ def test_optional_columns_of_own_items(own):
     assert catalogue.authors[0] == ["Austen, Jane", "Ed Itor"]
     assert (catalogue.years[0], catalogue.genres[0]) == (1815, ["romance", "satire"])
     assert catalogue.keys[0] == ["imdb:12", "isbn:9780306406157"]
+
+
+def test_a_footer_row_changes_no_order(own, clean):
+    for table, footer in (("items.csv", "Total,20 items,"), ("ratings.csv", "Total,all,")):
+        with (own / table).open("a") as file:
+            file.write(f"{footer}\n")
+    columns, *the_rest = samples.contents(samples.read(own))
+    assert columns["ids"] == [*clean[0]["ids"], "Total"]
+    assert the_rest == list(clean[1:])
