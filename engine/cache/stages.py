@@ -5,17 +5,23 @@ So a changed pool fits nothing again, and changed tags fit the probes again but 
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from engine.cache.ratings_form import restored_ratings, stored_ratings
 from engine.cache.store import Store, Stored, digest
-from engine.data.dataset import Catalogue, Dataset, Histories, TagScores
+from engine.data.dataset import Catalogue, Dataset, TagScores
 from engine.data.locate import fingerprint
-from engine.data.recipe import Recipe
+from engine.data.recipe import Embeddings, Recipe
 from engine.model.directions import Directions
 from engine.model.factors import Factors, Settings
 from engine.model.model import Model
 from engine.model.probes import fit_directions
 from engine.model.space import ItemSpace
+
+if TYPE_CHECKING:
+    from engine.data.read import RatingsReader
+
+DATA, SAMPLED_DATA = "data", "sampled-data"
 
 
 @dataclass(frozen=True)
@@ -30,15 +36,18 @@ class Data:
     @classmethod
     def of(cls, recipe: Recipe, dataset: Dataset) -> "Data":
         histories = dataset.histories
+        counts = [dataset.census.item_counts] if dataset.census else []
         return cls(
             recipe,
             dataset,
-            digest(histories.starts, histories.items, histories.n_items),
+            digest(histories.starts, histories.items, histories.n_items, *counts),
             digest(dataset.tags.scores, _authors(dataset)),
         )
 
     def changed(self, **parts: Any) -> "Data":
         """The same data with other `histories` or `tags`, as an experiment needs."""
+        if "histories" in parts:  # a census of the old ones would give away what is held out
+            parts.setdefault("census", None)
         return Data.of(self.recipe, replace(self.dataset, **parts))
 
 
@@ -49,33 +58,29 @@ class Fit:
     digest: str
 
 
-def data_stage(store: Store, recipe: Recipe) -> Data:
+def data_stage(store: Store, recipe: Recipe, sampler: "RatingsReader | None" = None) -> Data:
+    """With a `sampler`, the ratings are a sample that it reads, and their census."""
+
     def make() -> Stored:
+        from engine.data.ratings import read_ratings
         from engine.data.read import read_dataset
 
-        dataset = read_dataset(recipe, store.progress)
-        data, histories = Data.of(recipe, dataset), dataset.histories
+        dataset = read_dataset(recipe, store.progress, sampler or read_ratings)
+        data = Data.of(recipe, dataset)
         facts = {
             "catalogue": _fields(dataset.catalogue),
-            "users": dataset.user_ids,
             "tags": dataset.tags.names,
-            "dropped": dataset.dropped,
             "digests": [data.ratings_digest, data.tags_digest],
         }
-        arrays = {"starts": histories.starts, "items": histories.items, "stars": histories.stars}
-        return Stored(facts, {**arrays, "scores": dataset.tags.scores})
+        return stored_ratings(dataset, facts, {"scores": dataset.tags.scores})
 
-    stored = store.cached("data", fingerprint(recipe), make)
-    facts, arrays = stored.facts, stored.arrays
-    scores = arrays["scores"]
+    stored = store.cached(SAMPLED_DATA if sampler else DATA, fingerprint(recipe), make)
     dataset = Dataset(
-        Catalogue(**facts["catalogue"]),
-        facts["users"],
-        Histories(arrays["starts"], arrays["items"], arrays["stars"], scores.shape[1]),
-        TagScores(facts["tags"], scores),
-        facts["dropped"],
+        catalogue=Catalogue(**stored.facts["catalogue"]),
+        tags=TagScores(stored.facts["tags"], stored.arrays["scores"]),
+        **restored_ratings(stored),
     )
-    return Data(recipe, dataset, *facts["digests"])
+    return Data(recipe, dataset, *stored.facts["digests"])
 
 
 def settings_stage(
@@ -105,6 +110,16 @@ def training_stage(store: Store, data: Data, settings: Settings) -> Fit:
     return factors_stage(store, data, asdict(settings), make)
 
 
+def outside_stage(store: Store, data: Data, source: Embeddings, seed: int) -> Fit:
+    def make() -> Factors:
+        from engine.model.outside import outside_factors
+
+        store.progress("Fitting the fold-in", None)
+        return outside_factors(source, data.dataset, seed)
+
+    return factors_stage(store, data, [fingerprint(data.recipe), source.fold_in, seed], make)
+
+
 def factors_stage(store: Store, data: Data, inputs: Any, obtain: Callable[[], Factors]) -> Fit:
     """Factors from any trainer, or from outside; `inputs` names all that `obtain` depends on."""
 
@@ -127,7 +142,7 @@ def model_stage(store: Store, data: Data, fit: Fit) -> Model:
     dataset, seed = data.dataset, fit.factors.settings.seed
 
     def make() -> Stored:
-        space = ItemSpace(fit.factors.items, dataset.histories.item_counts)
+        space = ItemSpace(fit.factors.items, dataset.item_counts)
         found = fit_directions(space, dataset.tags.scores, _authors(dataset), seed, store.progress)
         return Stored({}, _fields(found))
 

@@ -123,12 +123,31 @@ class TagScores:
 
 
 @dataclass(frozen=True, eq=False)
+class Census:
+    """Counts over all of the ratings, where only a sample of their users is held."""
+
+    users: int
+    item_counts: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     catalogue: Catalogue
     user_ids: list[str]  # in id order, one for each person of `histories`
     histories: Histories
     tags: TagScores
     dropped: dict[str, int]  # what was left out and how many: {"repeated ratings": 3}
+    census: Census | None = None  # present where `histories` is a sample
+
+    @property
+    def item_counts(self) -> Ints:
+        """nᵢ: each modelled item's ratings, by users in the sample or not."""
+        return (self.census or self.histories).item_counts
+
+    @property
+    def n_users(self) -> int:
+        """All who rated, of whom `user_ids` may be a sample."""
+        return self.census.users if self.census else len(self.user_ids)
 
     @property
     def n_items(self) -> int:

@@ -20,7 +20,7 @@ from engine.data.text import clean
 from engine.errors import SteerError
 from engine.progress import Progress, silent
 
-READER_VERSION = 1  # raise it whenever the same files would give another Dataset
+READER_VERSION = 2  # raise it whenever the same files would give another Dataset
 
 
 def locate(spec: str | Path, home: Path, progress: Progress = silent) -> Recipe:
@@ -42,11 +42,10 @@ def locate(spec: str | Path, home: Path, progress: Progress = silent) -> Recipe:
 
 def fingerprint(recipe: Recipe) -> list[Any]:
     """A JSON value that changes whenever reading `recipe` would give another Dataset."""
-    in_folder = recipe.path.is_dir()
-    paths = [recipe.path / name for name in recipe.files.values()] if in_folder else [recipe.path]
     return [
         READER_VERSION,
-        [_stamp(part) for path in sorted(paths) for part in _parts(path)],
+        [table_stamp(recipe, kind) for kind in sorted(recipe.files)],
+        [path and _stamps(path) for path in recipe.embeddings.paths] if recipe.embeddings else [],
         recipe.source,
         recipe.noun,  # it words what was dropped
         sorted(map(list, recipe.files.items())),
@@ -59,6 +58,12 @@ def fingerprint(recipe: Recipe) -> list[Any]:
         recipe.best_score,
         recipe.missing_is_zero,
     ]
+
+
+def table_stamp(recipe: Recipe, kind: str) -> list[Any]:
+    """A JSON value that changes whenever one of the recipe's tables does."""
+    name = recipe.files[kind]
+    return [name, _stamps(recipe.path / name if recipe.path.is_dir() else recipe.path)]
 
 
 def _recipe(path: Path, own: Settings, spec: str) -> Recipe:
@@ -99,11 +104,9 @@ def _existing(spec: str | Path, folder: Path) -> Path:
     )
 
 
-def _parts(path: Path) -> list[Path]:
-    return sorted(path.glob("*.parquet")) if path.is_dir() else [path]
-
-
-def _stamp(path: Path) -> list[str | int]:
+def _stamps(path: Path) -> list[list[str | int]]:
+    """Of a file, or of every file in a folder of parts."""
     with readable(path):
-        status = path.stat()
-    return [str(path.resolve()), status.st_size, status.st_mtime_ns]
+        parts = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+        found = {part.resolve(): part.stat() for part in parts}
+    return [[str(part), status.st_size, status.st_mtime_ns] for part, status in found.items()]

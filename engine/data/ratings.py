@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.data.dataset import Histories
+from engine.arrays import Bools, Floats, Ints
+from engine.data.dataset import Census, Histories
 from engine.data.ids import UNKNOWN, in_id_order, rows_of, tidy_id
 from engine.data.recipe import Recipe
 from engine.data.scale import top_of_scale
@@ -17,6 +17,7 @@ from engine.errors import SteerError
 
 MIN_USERS = 10
 MIN_ITEMS = 10
+IDLE_USERS = "users left with no ratings"
 STEPS_PER_STAR = 10_000  # five stars, and one more step for “no rating”, fit in 16 bits
 
 
@@ -26,6 +27,26 @@ class Ratings:
     user_ids: list[str]
     histories: Histories  # its item rows count along `modelled`
     dropped: dict[str, int]
+    census: Census | None = None  # present where `histories` is a sample
+
+    def narrowed(self, kept: Bools, others: str) -> "Ratings":
+        """Only the `kept` items, and the users who rated any. `others` names the rest."""
+        before = self.histories
+        after = before if kept.all() else before.keep(kept[before.items])
+        active = np.flatnonzero(after.lengths)
+        starts = np.append(after.starts[active], len(after.items))
+        new_rows = (np.cumsum(kept) - 1).astype(np.int32)
+        lost = {
+            others: int((~kept).sum()),
+            f"ratings of {others}": len(before.items) - len(after.items),
+            IDLE_USERS: self.dropped.get(IDLE_USERS, 0) + len(before) - len(active),
+        }
+        return Ratings(
+            self.modelled[kept],
+            [self.user_ids[row] for row in active],
+            Histories(starts, new_rows[after.items], after.stars, int(kept.sum())),
+            self.dropped | lost,
+        )
 
 
 def read_ratings(files: SourceFiles, item_ids: Sequence[str]) -> Ratings:
@@ -40,11 +61,33 @@ def read_ratings(files: SourceFiles, item_ids: Sequence[str]) -> Ratings:
     del users, items, item_rows
     everyone = _histories(pairs[listed], stars[listed], len(user_ids), len(item_ids))
     del pairs, stars
-    dropped = {
-        f"ratings of unknown {recipe.nouns}": int((~listed).sum()),
-        "repeated ratings": int(listed.sum()) - len(everyone.items),
+    dropped = unused_rows(recipe, len(listed), int(listed.sum()), len(everyone.items))
+    ratings = Ratings(np.arange(len(item_ids)), user_ids, everyone, dropped).narrowed(
+        everyone.item_counts >= recipe.min_item_ratings, rare_items(recipe)
+    )
+    refuse_too_little(recipe, len(ratings.modelled), len(ratings.user_ids))
+    return ratings
+
+
+def unused_rows(recipe: Recipe, rows: int, listed: int, distinct: int) -> dict[str, int]:
+    return {
+        f"ratings of unknown {recipe.nouns}": rows - listed,
+        "repeated ratings": listed - distinct,
     }
-    return _well_rated(everyone, user_ids, dropped, recipe)
+
+
+def rare_items(recipe: Recipe) -> str:
+    return f"{recipe.nouns} with fewer than {recipe.min_item_ratings} ratings"
+
+
+def refuse_too_little(recipe: Recipe, items: int, users: int) -> None:
+    if users < MIN_USERS or items < MIN_ITEMS:
+        raise SteerError(
+            f"{recipe.path / recipe.files['ratings']} is too little to train on: {items} "
+            f"{recipe.nouns} have {recipe.min_item_ratings} ratings or more, from {users} users.",
+            f"It takes {MIN_ITEMS} {recipe.nouns} and {MIN_USERS} users. "
+            "Add ratings, or lower min_item_ratings in a recipe.",
+        )
 
 
 def _columns(table: Table, best_rating: float | None) -> tuple[Coded, Coded, Floats]:
@@ -74,30 +117,3 @@ def _histories(pairs: Ints, stars: Floats, n_users: int, n_items: int) -> Histor
     pairs %= n_items
     stars = np.where(steps > 0, (steps - np.float32(1)) / STEPS_PER_STAR, np.nan)
     return Histories(starts, pairs.astype(np.int32), stars, n_items)
-
-
-def _well_rated(
-    everyone: Histories, user_ids: list[str], dropped: dict[str, int], recipe: Recipe
-) -> Ratings:
-    """Only the items with enough ratings, and the users who rated any of them."""
-    enough = everyone.item_counts >= recipe.min_item_ratings
-    kept = everyone.keep(enough[everyone.items])
-    active, modelled = np.flatnonzero(kept.lengths), np.flatnonzero(enough)
-    if len(active) < MIN_USERS or len(modelled) < MIN_ITEMS:
-        raise SteerError(
-            f"{recipe.path / recipe.files['ratings']} is too little to train on: {len(modelled)} "
-            f"{recipe.nouns} have {recipe.min_item_ratings} ratings or more, "
-            f"from {len(active)} users.",
-            f"It takes {MIN_ITEMS} {recipe.nouns} and {MIN_USERS} users. "
-            "Add ratings, or lower min_item_ratings in a recipe.",
-        )
-    new_rows = (np.cumsum(enough) - 1).astype(np.int32)
-    starts = np.append(kept.starts[active], len(kept.items))
-    rare = f"{recipe.nouns} with fewer than {recipe.min_item_ratings} ratings"
-    too_few = {
-        rare: everyone.n_items - len(modelled),
-        f"ratings of {rare}": len(everyone.items) - len(kept.items),
-        "users left with no ratings": len(user_ids) - len(active),
-    }
-    histories = Histories(starts, new_rows[kept.items], kept.stars, len(modelled))
-    return Ratings(modelled, [user_ids[row] for row in active], histories, dropped | too_few)

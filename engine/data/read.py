@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.data.dataset import Dataset, TagScores
+from engine.data.embeddings import saved
+from engine.data.embeddings.coverage import covered
 from engine.data.ids import UNKNOWN
 from engine.data.items import Item, Listing, catalogue_of
 from engine.data.ratings import Ratings, read_ratings
@@ -38,7 +40,11 @@ def read_dataset(
         progress(f"Reading {recipe.nouns}", None)
         listed, repeats = ITEM_READERS[recipe.source](files)
         progress("Reading ratings", None)
-        ratings = ratings_reader(files, [item.id for item in listed])
+        item_ids = [item.id for item in listed]
+        ratings = ratings_reader(files, item_ids)
+        if recipe.embeddings:
+            progress("Reading factors", None)
+            ratings = covered(ratings, saved.read_items(recipe.embeddings), item_ids, recipe)
         progress("Reading tags", None)
         tags, dropped_tags = _read_tags(files, listed, ratings.modelled)
 
@@ -59,6 +65,7 @@ def read_dataset(
         histories=ratings.histories,
         tags=tags,
         dropped={what: count for what, count in dropped.items() if count},
+        census=ratings.census,
     )
 
 

@@ -19,6 +19,21 @@ class Embeddings:
 
     items: Path
     users: Path | None = None
+    item_ids: Path | None = None  # the id of each row, for a file that has none of its own
+    user_ids: Path | None = None
+    regularization: float | None = None  # these three say how a history is folded in
+    confidence: float | None = None
+    penalty_per_rating: bool | None = None
+
+    @property
+    def paths(self) -> list[Path | None]:
+        return [self.items, self.users, self.item_ids, self.user_ids]
+
+    @property
+    def fold_in(self) -> dict[str, float | bool]:
+        """The settings that the recipe states."""
+        names = ("regularization", "confidence", "penalty_per_rating")
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,12 @@ def _schema(folder: Path) -> Check:
 
     persona = _table({"title": _text, "about": _text, "titles": _list(_text)}, needs="titles")
     columns = {kind: _table(dict.fromkeys(roles, _raw_text)) for kind, roles in SPELLINGS.items()}
+    embeddings = {
+        **dict.fromkeys(("items", "users", "item_ids", "user_ids"), path),
+        "regularization": _positive,
+        "confidence": _confidence,
+        "penalty_per_rating": _flag,
+    }
     return _table(
         {
             **dict.fromkeys(("name", "id_space", "noun", "scores_from", "credit"), _text),
@@ -83,13 +89,13 @@ def _schema(folder: Path) -> Check:
             "source": _kind(f"one of {', '.join(SOURCES)}", lambda value: value in SOURCES),
             "anchors": _list(_text),
             "min_item_ratings": _count,
-            "missing_is_zero": _kind("true or false", lambda value: isinstance(value, bool)),
+            "missing_is_zero": _flag,
             "files": _table(dict.fromkeys(SPELLINGS, _raw_text)),
             "columns": _table(columns),
             "synonyms": _by_name(_list(_name)),
             "personas": _by_name(persona),
             "model": _table({"factors": _count, "regularization": _positive}),
-            "embeddings": _table({"items": path, "users": path}, needs="items"),
+            "embeddings": _table(embeddings, needs="items"),
         }
     )
 
@@ -116,6 +122,10 @@ _count = _kind("a whole number from 1 up", lambda value: type(value) is int and 
 _positive = _kind(
     "a number above 0", lambda value: type(value) in (int, float) and 0 < value < math.inf, float
 )
+_confidence = _kind(
+    "from 1 to a million", lambda value: type(value) in (int, float) and 1 <= value <= 1e6, float
+)
+_flag = _kind("true or false", lambda value: isinstance(value, bool))
 _any_list = _kind('a list, such as ["one", "two"]', lambda value: isinstance(value, list))
 _any_table = _kind("a table, under its name in [brackets]", lambda value: isinstance(value, dict))
 

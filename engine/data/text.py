@@ -32,6 +32,12 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
+def shortened(text: str) -> str:
+    """As much of a cell or a row as a message has room for."""
+    line = clean(text)
+    return line if len(line) <= 80 else f"{line[:79]}…"
+
+
 def squeezed(name: str) -> str:
     """Only the letters and digits, in lower case: “User ID” and “user_id” are one name."""
     return "".join(filter(str.isalnum, name.lower()))

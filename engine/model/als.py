@@ -13,13 +13,16 @@ def most_factors(histories: Histories) -> int:
     return min(len(histories), histories.n_items)
 
 
-def train(histories: Histories, settings: Settings, progress: Progress = silent) -> Factors:
-    if settings.factors > most_factors(histories):
+def refuse_too_many_factors(factors: int, n_users: int, n_items: int) -> None:
+    if factors > min(n_users, n_items):
         raise SteerError(
-            f"{settings.factors} factors are too many for {len(histories):,} users "
-            f"and {histories.n_items:,} items.",
-            f"Ask for at most {most_factors(histories)}.",
+            f"{factors} factors are too many for {n_users:,} users and {n_items:,} items.",
+            f"Ask for at most {min(n_users, n_items)}.",
         )
+
+
+def train(histories: Histories, settings: Settings, progress: Progress = silent) -> Factors:
+    refuse_too_many_factors(settings.factors, len(histories), histories.n_items)
     step = f"Learning taste (k = {settings.factors})"
     progress(step, 0.0)
 

@@ -22,11 +22,12 @@ class Model:
     factors: Factors
     directions: Directions
     radius: float  # r: the median |u| of the training users
+    pinned_dials: tuple[str, ...] = ()  # for a model refitted on part of the data, to compare alike
     _dials: dict[str | ExampleDial, Dial] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def space(self) -> ItemSpace:
-        return ItemSpace(self.factors.items, self.dataset.histories.item_counts)
+        return ItemSpace(self.factors.items, self.dataset.item_counts)
 
     @cached_property
     def chosen_dials(self) -> list[str]:
@@ -43,7 +44,7 @@ class Model:
     @cached_property
     def dial_names(self) -> list[str]:
         """The dials on offer: the watched tag, then the chosen ones."""
-        return list(dict.fromkeys([self.watched, *self.chosen_dials]))
+        return list(self.pinned_dials or dict.fromkeys([self.watched, *self.chosen_dials]))
 
     @cached_property
     def encoded_tags(self) -> list[str]:

@@ -10,6 +10,7 @@ from steer_tui.cli.output import open_bench, print_error, print_json, print_tabl
 
 if TYPE_CHECKING:
     from engine.model.directions import Dial
+    from engine.model.factors import Factors
 
 
 def build(
@@ -20,21 +21,26 @@ def build(
         bool, Option("--select", help="Choose settings on held-out ratings, not from the recipe.")
     ] = False,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    trainer: Annotated[str, Option(metavar="NAME", help="implicit, or spark.")] = "implicit",
+    spark_master: Annotated[
+        str | None, Option(metavar="URL", show_default="local", help="Where Spark runs.")
+    ] = None,
     home: Home = None,
 ) -> None:
     """Build a model and its dials. Other commands use it until the next build."""
     from engine.cache.build import Wishes
 
-    bench = open_bench(data, home, Wishes(factors, regularization, select, seed))
+    wishes = Wishes(factors, regularization, select, seed, trainer, spark_master)
+    bench = open_bench(data, home, wishes)
     model, dataset, recipe = bench.model, bench.dataset, bench.recipe
-    settings = model.factors.settings
     dropped = "; ".join(f"{what}: {n:,}" for what, n in dataset.dropped.items() if n)
+    kept = len(dataset.user_ids)
+    sample = f" ({kept:,} kept as a sample)" if kept < dataset.n_users else ""
     summary = {
-        "Data": f"{len(dataset.histories.items):,} ratings, {len(dataset.user_ids):,} users, "
+        "Data": f"{dataset.item_counts.sum():,} ratings, {dataset.n_users:,} users{sample}, "
         f"{dataset.n_items:,} {recipe.nouns}",
         "Left out": dropped or "nothing",
-        "Model": f"k = {settings.factors}, regularization {settings.regularization:g}, "
-        f"seed {settings.seed} ({settings.trainer})",
+        "Model": _described(model.factors),
         "Tags": f"{len(model.encoded_tags):,} of {len(dataset.tags.names):,} encoded "
         f"({recipe.scores_from})",
         "Dials": ", ".join(model.dial_names),
@@ -43,6 +49,21 @@ def build(
     say(f"Built {recipe.name}", "bold")
     for label, text in summary.items():
         say(f"  {label:<9} {text}")
+
+
+def _described(factors: "Factors") -> str:
+    import numpy as np
+
+    settings = factors.settings
+    penalty = f"regularization {settings.regularization:g}"
+    penalty += " per rating" if settings.penalty_per_rating else ""
+    if settings.trainer != "outside":
+        return f"k = {settings.factors}, {penalty}, seed {settings.seed} ({settings.trainer})"
+    users = 0 if factors.users is None else np.count_nonzero(~np.isnan(factors.users[:, 0]))
+    return (
+        f"k = {settings.factors}, trained elsewhere, with factors for {users:,} users; "
+        f"fold-in with {penalty}, confidence {settings.confidence:g}"
+    )
 
 
 def dials(

@@ -8,6 +8,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 
+BLANKS = ("", "-", "na", "n/a", "#n/a", "null", "none")  # ways to write “no number”
+
 
 @dataclass(frozen=True, eq=False)
 class Coded:
@@ -25,7 +27,7 @@ def number_in(column: int) -> str:
     """SQL for a column's numbers: NaN where a cell is blank, infinity where it is no number."""
     cell = f"c{column}"
     return f"""coalesce(TRY_CAST({cell} AS FLOAT), CASE
-        WHEN coalesce(lower(trim({cell})), '') IN ('', '-', 'na', 'n/a', '#n/a', 'null', 'none')
+        WHEN coalesce(lower(trim({cell})), '') IN {BLANKS}
         THEN 'nan'::FLOAT
         ELSE coalesce(TRY_CAST(replace(trim({cell}), ',', '.') AS FLOAT), 'inf'::FLOAT) END)"""
 

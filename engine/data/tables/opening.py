@@ -13,13 +13,15 @@ import numpy as np
 
 from engine.data.archive import readable, unpacked
 from engine.data.tables.dialect import HEADERLESS_SEPARATOR, Dialect, sniff
-from engine.data.tables.table import Spellings, Table, explained
+from engine.data.tables.header import Spellings
+from engine.data.tables.table import Table, explained
 from engine.data.text import decode, squeezed
 from engine.errors import SteerError
 
 MAX_DECODED_BYTES = 128 * 10**6  # a larger file is not held in memory, so it has to be UTF-8
 MAX_PARQUET_ROWS = 200 * 10**6
 SAMPLE_BYTES = 1 << 18
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -43,7 +45,7 @@ def table_reader() -> Iterator["TableReader"]:
 class TableReader:
     def __init__(self, database: duckdb.DuckDBPyConnection, scratch: Path) -> None:
         self._database = database
-        self._scratch = scratch
+        self.scratch = scratch
         self._views = (f"table_{number}" for number in count())
 
     def open(self, path: Path, spellings: Spellings) -> Table:
@@ -55,24 +57,25 @@ class TableReader:
     ) -> Table:
         """One file of a folder or zip. A `::` file has no header, so it needs `dat_columns`."""
         view, shown = next(self._views), folder / name
-        kind = Path(name.lower().removesuffix(".gz")).suffix
-        file = unpacked(folder, name, self._scratch / view)
+        kind = kind_of(name)
+        file = unpacked(folder, name, self.scratch / view)
         dialect = None
         with readable(shown), explained(shown):
             if kind == ".parquet":
-                relation = self._parquet(file, shown)
-            elif kind in (".json", ".jsonl", ".ndjson"):
+                relation = self.parquet(file, shown)
+            elif kind in JSON_SUFFIXES:
                 file = self._as_utf8(file, shown, view, _CONTROLS_TO_SPACES)
                 relation = self._json(file)
             else:
                 file = self._as_utf8(file, shown, view)
-                dialect = _dialect(file, shown, spellings, dat_columns)
+                with file.open("rb") as stream:
+                    dialect = dialect_of(stream.read(SAMPLE_BYTES), shown, spellings, dat_columns)
                 relation = self._delimited(file, dialect)
             header = dialect.header if dialect else relation.columns
             # Columns go by position from here on, so no name from a file is ever part of a query.
             cells = ", ".join(f"#{at + 1}::VARCHAR AS c{at}" for at in range(len(header)))
             relation.project(cells).create_view(view)
-        return Table(self._database, view, shown, file, header, spellings, dialect)
+        return Table(shown, header, spellings, self._database, view, file, dialect)
 
     def _as_utf8(self, file: Path, shown: Path, view: str, mend: bytes | None = None) -> Path:
         if file.stat().st_size > MAX_DECODED_BYTES:
@@ -85,11 +88,12 @@ class TableReader:
             raise _empty(shown)
         if "\r" in text:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        copy = self._scratch / f"{view}.utf8"
+        copy = self.scratch / f"{view}.utf8"
         copy.write_bytes(text.encode().translate(mend))
         return copy
 
-    def _parquet(self, file: Path, shown: Path) -> duckdb.DuckDBPyRelation:
+    def parquet(self, file: Path, shown: Path) -> duckdb.DuckDBPyRelation:
+        """A Parquet file, or a folder of parts, with its columns in their own types."""
         parts = _literal(file) + ("/*.parquet" if file.is_dir() else "")
         relation = self._database.read_parquet(parts, hive_partitioning=False)
         if len(relation) > MAX_PARQUET_ROWS:
@@ -120,9 +124,15 @@ class TableReader:
         )
 
 
-def _dialect(file: Path, shown: Path, spellings: Spellings, dat_columns: Sequence[str]) -> Dialect:
-    with file.open(encoding="utf-8-sig", errors="replace") as stream:
-        sample = stream.read(SAMPLE_BYTES)
+def kind_of(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
+def dialect_of(
+    start: bytes, shown: Path, spellings: Spellings, dat_columns: Sequence[str]
+) -> Dialect:
+    """From the first bytes of a delimited file."""
+    sample = start.decode("utf-8-sig", "replace")
     if dat_columns and sample.lstrip().partition("\n")[0].count(HEADERLESS_SEPARATOR) > 1:
         return Dialect(HEADERLESS_SEPARATOR, list(dat_columns), 0)
     known = {squeezed(name) for names in spellings.values() for name in names}

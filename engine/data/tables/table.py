@@ -1,7 +1,7 @@
 """An open table: columns found by role, read whole, and faults traced back to their line."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,43 +12,17 @@ import numpy as np
 from engine.arrays import Bools, Floats
 from engine.data.tables.cells import Coded, number_in, read_columns
 from engine.data.tables.dialect import Dialect, rows
-from engine.data.text import clean, squeezed
+from engine.data.tables.header import Header
+from engine.data.text import clean, shortened
 from engine.errors import SteerError
-
-Spellings = Mapping[str, Sequence[str]]  # for each role, its possible headers, the likeliest first
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Header):
     database: duckdb.DuckDBPyConnection
     view: str  # has the text columns c0, c1, …
-    path: Path  # as the user knows it
     file: Path  # unpacked and in UTF-8
-    header: list[str]
-    spellings: Spellings
     dialect: Dialect | None  # of a delimited file
-
-    def find(self, role: str) -> int | None:
-        """The position of the column that plays `role`, if there is one."""
-        names = [squeezed(name) for name in self.header]
-        for spelling in map(squeezed, self.spellings[role]):
-            if names.count(spelling) > 1:
-                raise SteerError(
-                    f"{self.path} has two columns named “{self.header[names.index(spelling)]}”.",
-                    "Rename or remove one.",
-                )
-            if spelling in names:
-                return names.index(spelling)
-        return None
-
-    def require(self, role: str) -> int:
-        if (column := self.find(role)) is None:
-            raise SteerError(
-                f"{self.path} has no {role} column among “{_short(', '.join(self.header))}”.",
-                f"Call that column “{self.spellings[role][0]}”, or name it in a recipe "
-                "(steer-tui init FOLDER writes one).",
-            )
-        return column
 
     def records(self, columns: Sequence[int | None]) -> list[tuple[str, ...]]:
         """The rows of a small table as they are written, with "" for an absent cell or column."""
@@ -110,7 +84,7 @@ class Table:
 
     def fault(self, column: int, cell: str, why: str, remedy: str) -> SteerError:
         """The error for the first row that has `cell` in `column`."""
-        shown = f" “{_short(cell)}”" if cell else ""
+        shown = f" “{shortened(cell)}”" if cell else ""
         place = self._place(column, cell.strip())
         return SteerError(f"{self.path}{place}: {clean(self.header[column])}{shown} {why}.", remedy)
 
@@ -138,15 +112,10 @@ def explained(path: Path) -> Iterator[None]:
         if row := re.match(
             r"CSV Error on Line: (\d+)\nOriginal Line: ?\s*(.*)\n(?s:.*\n)?(.+)", report
         ):
-            problem = f"{path}, line {row[1]}: cannot read “{_short(row[2])}”. {clean(row[3])}"
+            problem = f"{path}, line {row[1]}: cannot read “{shortened(row[2])}”. {clean(row[3])}"
             remedy = "Mend the row: a cell that holds the separator or a quote needs quotes."
         else:
             reason = clean(re.sub(r""" (in )?file ["'].*?["'],?""", "", report, flags=re.I))
             problem = f"Cannot read {path}: {reason[:200]}"
             remedy = "Check that it is whole, and in the format that its name says."
         raise SteerError(f"{problem.rstrip('. ')}.", remedy) from error
-
-
-def _short(text: str) -> str:
-    line = clean(text)
-    return line if len(line) <= 80 else f"{line[:79]}…"

@@ -1,0 +1,74 @@
+"""The stages that differ when Spark trains. Once cached, they open with no Spark and no Java."""
+
+import math
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from engine.cache.ratings_form import restored_ratings, stored_ratings
+from engine.cache.stages import Data, Fit, data_stage, factors_stage
+from engine.cache.store import Store, Stored, digest
+from engine.data.dataset import Dataset
+from engine.data.locate import READER_VERSION, table_stamp
+from engine.data.recipe import Recipe
+from engine.model.als import refuse_too_many_factors
+from engine.model.factors import Factors, Settings
+from engine.spark.session import Cluster
+
+if TYPE_CHECKING:
+    from engine.data.ratings import Ratings
+    from engine.data.source_files import SourceFiles
+
+MOST_DEFAULT_FACTORS = 128  # MLlib solves every row exactly, at a cost that grows with k³
+
+
+def sampled_data_stage(store: Store, recipe: Recipe, cluster: Cluster) -> Data:
+    return data_stage(store, recipe, partial(_ratings_stage, store, cluster))
+
+
+def penalty_like(flat: float, dataset: Dataset) -> float:
+    """The regParam under which Spark, on the whole, penalises as `implicit` does with `flat`.
+
+    Spark's penalty on a row is λ·n. Predictions do not change when users are scaled up and items
+    down, so only the geometric mean of the two sides' penalties counts: λ·√(n̄ users × n̄ items).
+    """
+    typical_count = int(dataset.item_counts.sum()) / math.sqrt(dataset.n_users * dataset.n_items)
+    return float(f"{flat / typical_count:.2g}")
+
+
+def spark_training_stage(store: Store, data: Data, settings: Settings, cluster: Cluster) -> Fit:
+    def make() -> Factors:
+        refuse_too_many_factors(settings.factors, data.dataset.n_users, data.dataset.n_items)
+        with cluster.session() as spark:
+            from engine.spark.als import train
+
+            store.progress(f"Learning taste on Spark (k = {settings.factors})", None)
+            return train(spark, data.recipe, data.dataset, settings)
+
+    return factors_stage(store, data, [asdict(settings), _ratings_inputs(data.recipe)], make)
+
+
+def _ratings_stage(
+    store: Store, cluster: Cluster, files: "SourceFiles", item_ids: list[str]
+) -> "Ratings":
+    """Cached apart from the rest of the data, so that editing tags or titles needs no cluster."""
+    from engine.data.ratings import Ratings
+
+    def make() -> Stored:
+        with cluster.session() as spark:
+            from engine.spark.ratings import read_ratings
+
+            store.progress("Reading ratings on Spark", None)
+            ratings = read_ratings(spark, files, item_ids)
+        return stored_ratings(ratings, {}, {"modelled": ratings.modelled})
+
+    recipe = files.recipe
+    inputs = [_ratings_inputs(recipe), digest(item_ids), recipe.best_rating, recipe.noun]
+    stored = store.cached("spark-ratings", inputs, make)
+    return Ratings(stored.arrays["modelled"], **restored_ratings(stored))
+
+
+def _ratings_inputs(recipe: Recipe) -> list[Any]:
+    """A sample's digest does not change with every rating, so the file's own stamp goes in."""
+    columns = sorted(recipe.columns.get("ratings", {}).items())
+    return [READER_VERSION, table_stamp(recipe, "ratings"), columns, recipe.min_item_ratings]

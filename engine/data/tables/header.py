@@ -1,0 +1,39 @@
+"""Finds a table's columns by the roles that they play."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.data.text import shortened, squeezed
+from engine.errors import SteerError
+
+Spellings = Mapping[str, Sequence[str]]  # for each role, its possible headers, the likeliest first
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    path: Path  # as the user knows it
+    header: list[str]
+    spellings: Spellings
+
+    def find(self, role: str) -> int | None:
+        """The position of the column that plays `role`, if there is one."""
+        names = [squeezed(name) for name in self.header]
+        for spelling in map(squeezed, self.spellings[role]):
+            if names.count(spelling) > 1:
+                raise SteerError(
+                    f"{self.path} has two columns named “{self.header[names.index(spelling)]}”.",
+                    "Rename or remove one.",
+                )
+            if spelling in names:
+                return names.index(spelling)
+        return None
+
+    def require(self, role: str) -> int:
+        if (column := self.find(role)) is None:
+            raise SteerError(
+                f"{self.path} has no {role} column among “{shortened(', '.join(self.header))}”.",
+                f"Call that column “{self.spellings[role][0]}”, or name it in a recipe "
+                "(steer-tui init FOLDER writes one).",
+            )
+        return column

@@ -1,0 +1,84 @@
+"""Works out how to fold a history into an outside model that does not say how it was trained."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Histories
+from engine.model.factors import Factors, Settings
+from engine.model.holdout import prediction_recall, sample, split
+
+SAMPLED_USERS = 300
+CLOSE_ENOUGH = 0.2  # median distance from a fold-in to the model's own factor, over its length
+RELATIVE_PENALTIES = (0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)  # of YᵀY's mean eigenvalue
+
+
+def complete_settings(factors: Factors, histories: Histories, given: Mapping[str, Any]) -> Settings:
+    """What is not `given` is recovered from the user factors, or else chosen by recall."""
+    settings = replace(factors.settings, **given)
+    if "regularization" in given and "confidence" in given:
+        return settings
+    if factors.users is not None and (
+        found := _recovered(factors, factors.users, histories, given)
+    ):
+        return found
+    return settings if "regularization" in given else _by_recall(factors, histories, settings)
+
+
+def _recovered(
+    factors: Factors, users: Floats, histories: Histories, given: Mapping[str, Any]
+) -> Settings | None:
+    """The settings under which a fold-in gives back the model's own user factors, if any do."""
+    people = sample(np.flatnonzero(~np.isnan(users[:, 0])), SAMPLED_USERS, seed=0)
+    if not len(people):
+        return None
+    known, own = histories.take(people), users[people]
+    solved = [_solve_for_settings(factors, known.items_of(n), u) for n, u in enumerate(own)]
+    confidences, penalties = np.transpose(solved)
+    candidates = []
+    for per_rating, divisors in ((False, 1), (True, known.lengths)):
+        estimates: dict[str, Any] = {
+            "confidence": max(_rounded(np.median(confidences)), 1.0),
+            "regularization": max(_rounded(np.median(penalties / divisors)), 0.0),
+            "penalty_per_rating": per_rating,
+        }
+        candidates.append(replace(factors.settings, **{**estimates, **given}))
+
+    def distance(settings: Settings) -> float:
+        apart = replace(factors, settings=settings).fold_in(known) - own
+        return float(np.median(np.linalg.norm(apart, axis=1) / np.linalg.norm(own, axis=1)))
+
+    best = min(candidates, key=distance)
+    return best if distance(best) < CLOSE_ENOUGH else None
+
+
+def _solve_for_settings(factors: Factors, history: Ints, u: Floats) -> Floats:
+    """(YᵀY + (c − 1)·HᵀH + λI) u = c·Hᵀ1, with H the history's rows, is linear in c and λ."""
+    u = u.astype(np.float64)
+    own = factors.items[history]
+    everything = factors.basis @ (factors.spectrum * (u @ factors.basis))
+    seen = own.T @ (own @ u)
+    terms = np.stack([own.sum(0) - seen, -u], axis=1)
+    solution: Floats = np.linalg.lstsq(terms, everything - seen)[0]
+    return solution
+
+
+def _by_recall(factors: Factors, histories: Histories, settings: Settings) -> Settings:
+    """The model has seen the hidden items, so this recall is fit to choose by but not to report."""
+    data = split(histories, settings.seed, SAMPLED_USERS)
+    people = data.graded_people()
+    typical_length = np.median(histories.lengths) if settings.penalty_per_rating else 1
+    scale = factors.spectrum.mean() / typical_length
+    if not len(people):
+        return replace(settings, regularization=_rounded(scale))
+    return max(
+        (replace(settings, regularization=_rounded(scale * share)) for share in RELATIVE_PENALTIES),
+        key=lambda tried: prediction_recall(replace(factors, settings=tried), data, people).mean(),
+    )
+
+
+def _rounded(value: Any) -> float:
+    return float(f"{value:.3g}")

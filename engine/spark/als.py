@@ -1,0 +1,72 @@
+"""Implicit ALS, through Spark MLlib."""
+
+import math
+from typing import Any
+
+import numpy as np
+from pyspark.ml.recommendation import ALS
+from pyspark.sql import Window
+from pyspark.sql import functions as sql
+
+from engine.arrays import Floats
+from engine.data.dataset import Dataset
+from engine.data.recipe import Recipe
+from engine.data.source_files import SourceFiles
+from engine.data.tables.opening import table_reader
+from engine.errors import SteerError
+from engine.model.factors import EPOCHS, Factors, Settings
+from engine.spark.pairs import distinct_pairs
+from engine.spark.table import open_ratings
+
+USER_BUCKETS = 1021  # a prime, so that the numbers spread evenly over ALS's blocks
+RATINGS_BETWEEN_BLOCKS = 100_000  # for each pair of a user block and an item block
+
+
+def train(spark: Any, recipe: Recipe, dataset: Dataset, settings: Settings) -> Factors:
+    """Trains on all of the recipe's ratings, of which `dataset` holds a sample."""
+    with table_reader() as reader:
+        rows = open_ratings(spark, SourceFiles(recipe, reader))
+        pairs = distinct_pairs(spark, rows, dataset.catalogue.ids)
+        modelled = pairs.where(sql.col("row") < dataset.n_items)
+        model = estimator(settings, int(dataset.item_counts.sum())).fit(_numbered(modelled))
+        items = _collected(model.itemFactors, dataset.n_items, settings.factors)
+    if not np.isfinite(items).all():
+        raise SteerError(
+            "Training on Spark ended in numbers that are not finite.",
+            "Use fewer --factors or a larger --regularization.",
+        )
+    return Factors.of(settings, items)
+
+
+def estimator(settings: Settings, n_ratings: int) -> Any:
+    # The blocks set the random start, so they follow the data's size and not the cluster's.
+    blocks = math.ceil(math.sqrt(n_ratings / RATINGS_BETWEEN_BLOCKS))
+    return ALS(
+        rank=settings.factors,
+        maxIter=EPOCHS,
+        regParam=settings.regularization,
+        implicitPrefs=True,
+        alpha=settings.confidence - 1,  # Spark's confidence is 1 + α·r
+        seed=settings.seed,
+        numUserBlocks=blocks,
+        numItemBlocks=blocks,
+    )
+
+
+def _numbered(pairs: Any) -> Any:
+    """ALS wants integers. Ranking within buckets spares one machine from sorting all users."""
+    bucket = sql.pmod(sql.hash("user"), sql.lit(USER_BUCKETS))
+    rank = sql.dense_rank().over(Window.partitionBy(bucket).orderBy("user"))
+    return pairs.select(
+        (rank * USER_BUCKETS + bucket).alias("user"),
+        sql.col("row").alias("item"),
+        sql.lit(1.0).alias("rating"),  # any rating counts as “read”
+    )
+
+
+def _collected(factors: Any, n_items: int, k: int) -> Floats:
+    """A partition at a time, because Python's floats take eight times the room."""
+    items = np.full((n_items, k), np.nan, np.float32)
+    for row, features in factors.toLocalIterator():
+        items[row] = features
+    return items

@@ -1,0 +1,56 @@
+"""What `--trainer spark` does before Spark starts, and what a sample of users carries."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from engine.cache.spark_stages import penalty_like
+from engine.cache.stages import Data
+from engine.data.dataset import Census
+from engine.spark import session
+from steer_tui.cli.main import app
+from tests.data.samples import read, recipe_of
+
+
+def refusal(shop, *words):
+    result = CliRunner().invoke(app, ["build", "--data", str(shop), *words])
+    assert result.exit_code == 2
+    return result.stderr
+
+
+def test_without_pyspark_it_says_what_to_install(shop, monkeypatch):
+    monkeypatch.setattr(session, "find_spec", lambda name: None)
+    assert "pip install '.[spark]'" in refusal(shop, "--trainer", "spark")
+
+
+def test_without_java_it_says_what_to_install(shop, monkeypatch):
+    monkeypatch.setattr(session, "find_spec", lambda name: True)
+    monkeypatch.setenv("JAVA_HOME", str(shop))
+    assert "Install Java 17" in refusal(shop, "--trainer", "spark")
+
+
+def test_options_that_make_no_sense(shop):
+    assert "Did you mean: spark?" in refusal(shop, "--trainer", "sprak")
+    assert "Add --trainer spark" in refusal(shop, "--spark-master", "local")
+
+
+@pytest.fixture
+def sampled(shop):
+    """As if the shop were a hundredth of the users."""
+    dataset = read(shop)
+    return replace(dataset, census=Census(100 * dataset.n_users, 100 * dataset.item_counts))
+
+
+def test_the_census_outlives_new_tags_but_not_new_histories(shop, sampled):
+    data = Data.of(recipe_of(shop), sampled)
+    assert data.changed(tags=sampled.tags).ratings_digest == data.ratings_digest
+    recounted = data.changed(histories=sampled.histories)
+    assert np.array_equal(100 * recounted.dataset.item_counts, sampled.item_counts)
+    assert recounted.ratings_digest != data.ratings_digest
+
+
+def test_the_default_penalty_matches_a_flat_one_at_the_typical_row(sampled):
+    typical = np.sqrt(sampled.histories.lengths.mean() * sampled.item_counts.mean())
+    assert penalty_like(50, sampled) * typical == pytest.approx(50, rel=0.05)
