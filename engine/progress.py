@@ -8,3 +8,7 @@ Progress = Callable[[str, float | None], None]
 
 def silent(step: str, done: float | None) -> None:
     """Progress for callers that show none."""
+
+
+class Stopped(Exception):
+    """Raised from a progress report, to end the work that made it."""

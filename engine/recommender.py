@@ -68,8 +68,8 @@ class Recommender:
         loosely, or given as `id:ID`. A mistake in the arguments raises `SteerError`.
         """
         who = self._who(persona, user, like)
-        for item_id in self._ids(forget):
-            who = who.without(item_id)
+        for title in _several(forget):
+            who = who.without(who.entry_named(title) or self._bench.id_of(title))
         for item_id in self._ids(seen):
             who = who.having_seen(item_id)
         for item_id in self._ids(exclude):
@@ -106,4 +106,8 @@ class Recommender:
         return Persona("like", "Your picks", history=tuple(map(Entry, ids)))
 
     def _ids(self, titles: Titles) -> list[str]:
-        return [self._bench.id_of(t) for t in ([titles] if isinstance(titles, str) else titles)]
+        return [self._bench.id_of(title) for title in _several(titles)]
+
+
+def _several(titles: Titles) -> Iterable[str]:
+    return [titles] if isinstance(titles, str) else titles

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 from urllib.parse import quote, unquote
 
+from engine.data.dataset import Dataset
 from engine.data.recipe import Recipe
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
 from engine.folders import user_folder, write_text
 from engine.model.examples import ExampleDial
-from engine.personas.persona import Persona
+from engine.personas.persona import NOBODY, Persona
 
 FORMAT = 1
 MAX_NAME_LENGTH = 40
@@ -20,7 +21,23 @@ MAX_NAME_LENGTH = 40
 Saved = TypeVar("Saved", Persona, ExampleDial)
 
 
-def checked_name(text: str) -> str:
+def checked_persona_name(text: str, recipe: Recipe) -> str:
+    name = _checked_name(text)
+    if name in {NOBODY.name, *(persona.name.lower() for persona in recipe.personas)}:
+        raise SteerError(f"“{name}” is a built-in persona.", "Choose another name.")
+    return name
+
+
+def checked_dial_name(text: str, dataset: Dataset) -> str:
+    name = _checked_name(text)
+    if name in dataset.tags.row_of:
+        raise SteerError(
+            f"“{name}” is a tag already.", f"Choose another name, such as “my {name}”."
+        )
+    return name
+
+
+def _checked_name(text: str) -> str:
     """A name as it is stored and looked up: one line, in lower case."""
     name = clean(text).lower()
     if not name:

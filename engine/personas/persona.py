@@ -33,6 +33,10 @@ class Persona:
         name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
         return cls(name, title, about, entries("history"), entries("unwanted"))
 
+    def entry_named(self, text: str) -> str | None:
+        """The id in `id:ID`, if it is this persona's: it may be one that the catalogue lacks."""
+        return next((e.id for e in self.history + self.unwanted if f"id:{e.id}" == text), None)
+
     def without(self, item_id: str) -> Self:
         return replace(
             self,
@@ -48,6 +52,17 @@ class Persona:
     def not_wanting(self, item_id: str) -> Self:
         rest = self.without(item_id)
         return replace(rest, unwanted=(*rest.unwanted, Entry(item_id)))
+
+    def edits_since(self, base: "Persona") -> dict[str, list[str]]:
+        """The ids to forget, then to mark seen, then to exclude, that make this of `base`."""
+        history, unwanted = set(self.history), set(self.unwanted)
+        old_history, old_unwanted = set(base.history), set(base.unwanted)
+        return {
+            "forget": [e.id for e in base.history if e not in history]
+            + [e.id for e in base.unwanted if e not in unwanted],
+            "seen": [e.id for e in self.history if e not in old_history],
+            "exclude": [e.id for e in self.unwanted if e not in old_unwanted],
+        }
 
 
 NOBODY = Persona("nobody", "Nobody yet", "An empty history, to start from.")

@@ -39,7 +39,8 @@ class Classic(Controller):
         lengths = np.linalg.norm(self.position(notches), axis=1)
         # With no history there is no home, so popularity stands in for one of length r.
         lengths = np.where(self.home.any(1), lengths, np.hypot(lengths, self.model.radius))
-        return 1 / np.maximum(lengths, TINY)
+        scale: Floats = 1 / np.maximum(lengths, TINY)
+        return scale
 
     @property
     def _taste_of_a_stranger(self) -> Floats:

@@ -81,6 +81,10 @@ class Workbench:
 
         return TitleSearch(self.catalogue, self.model.space.counts)
 
+    @cached_property
+    def has_authors(self) -> bool:
+        return any(self.catalogue.authors)
+
     def persona(self, name: str) -> Persona:
         """A saved persona, a built-in one, `nobody`, or `user:ID`."""
         if name.startswith(USER_PREFIX):
@@ -103,6 +107,8 @@ class Workbench:
 
     def id_of(self, title: str) -> str:
         """A loosely typed title, or `id:ID`, as an id."""
+        if title.startswith("id:") and title[3:] in self.catalogue.row_of:
+            return title[3:]  # with no search index to build
         return self.catalogue.ids[self.search.resolve(title)]
 
     def title_of(self, item_id: str) -> str:

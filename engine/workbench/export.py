@@ -73,11 +73,16 @@ def export_model(model: Model, folder: Path) -> list[Path]:
     return [folder / name for name in (*texts, *arrays)]
 
 
+def list_format(path: Path) -> str:
+    if path.suffix.lower() not in (".csv", ".json"):
+        raise SteerError(f"Cannot tell the format of “{path.name}”.", "End it in .csv or .json.")
+    return path.suffix.lower()
+
+
 def save_list(result: Recommendation, path: Path) -> None:
-    """As CSV or JSON, by the file's ending."""
-    if path.suffix.lower() == ".json":
+    if list_format(path) == ".json":
         text = json.dumps(result.to_dict(), indent=2)
-    elif path.suffix.lower() == ".csv":
+    else:
         tags = list(result.items[0].tags) if result.items else []
         text = _csv(
             ["rank", "id", "title", "author", "score", *tags],
@@ -86,8 +91,6 @@ def save_list(result: Recommendation, path: Path) -> None:
                 for rank, item in enumerate(result.items, 1)
             ),
         )
-    else:
-        raise SteerError(f"Cannot tell the format of “{path.name}”.", "End it in .csv or .json.")
     write_text(path, text)
 
 

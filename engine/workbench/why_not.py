@@ -19,6 +19,7 @@ class WhyNot:
     obstacle: str = ""  # then, why
     change: tuple[tuple[str, float], ...] = ()  # dials and their new notches; tried, and it works
     rank_after: int | None = None
+    searched: bool = False
 
 
 def why_not(bench: Workbench, query: Query, row: int, dials: Sequence[str]) -> WhyNot:
@@ -35,11 +36,11 @@ def why_not(bench: Workbench, query: Query, row: int, dials: Sequence[str]) -> W
         return WhyNot(rank)
     found = _smallest_change(bench, query, row, dials)
     if found is None:
-        return WhyNot(rank, obstacle)
+        return WhyNot(rank, obstacle, searched=True)
     change = tuple(
         (dial, found.notch(dial)) for dial in dials if found.notch(dial) != query.notch(dial)
     )
-    return WhyNot(rank, obstacle, change, _rank(bench, found, row))
+    return WhyNot(rank, obstacle, change, _rank(bench, found, row), searched=True)
 
 
 def _rank(bench: Workbench, query: Query, row: int) -> int | None:

@@ -28,15 +28,12 @@ def import_history(
     from engine.data.locate import locate
     from engine.folders import home_folder
     from engine.personas import imports
-    from engine.personas.library import checked_name, saved_personas
-    from engine.personas.persona import NOBODY
+    from engine.personas.library import checked_persona_name, saved_personas
 
-    name, home = checked_name(name), home_folder(home)
+    home = home_folder(home)
     with progress_bar() as progress:
         recipe = locate(data, home, progress)
-        shelf = saved_personas(recipe)
-        if name in {NOBODY.name, *(persona.name.lower() for persona in recipe.personas)}:
-            raise SteerError(f"“{name}” is a built-in persona.", "Choose another --name.")
+        name, shelf = checked_persona_name(name, recipe), saved_personas(recipe)
         if name in shelf.names() and not overwrite:
             raise SteerError(
                 f"There is a persona “{name}” already.",

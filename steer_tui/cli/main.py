@@ -1,6 +1,6 @@
 """The `steer-tui` command. Commands import the engine when they run, so that help is instant."""
 
-import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,7 +8,14 @@ from typer.core import TyperGroup
 
 from engine.errors import SteerError
 from engine.version import __version__
-from steer_tui.cli import data_commands, import_command, model_commands, recommend_command
+from steer_tui.cli import (
+    data_commands,
+    explorer_commands,
+    import_command,
+    model_commands,
+    recommend_command,
+    report_command,
+)
 from steer_tui.cli.options import Home, OptionalData, data_for
 from steer_tui.cli.output import print_error
 
@@ -33,10 +40,13 @@ app = typer.Typer(
 app.command("recommend")(recommend_command.recommend)
 app.command("dials")(model_commands.dials)
 app.command("personas")(model_commands.personas)
+app.command("report")(report_command.report)
 app.command("import")(import_command.import_history)
 app.command("build")(model_commands.build)
 app.command("datasets")(data_commands.datasets)
 app.command("init")(data_commands.init)
+app.command("record")(explorer_commands.record)
+app.command("replay")(explorer_commands.replay)
 app.command("export")(model_commands.export)
 
 
@@ -46,6 +56,9 @@ def explore(
     data: OptionalData = None,
     persona: Annotated[str | None, typer.Option(metavar="NAME", help="Whom to start with.")] = None,
     home: Home = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record a script from the start.")
+    ] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Pick a persona, turn up a dial such as "scary", and watch the top-10 move.
@@ -60,18 +73,7 @@ def explore(
         given = {"data": data, "persona": persona, "home": home}
         ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
         return
-    require_terminal()
-    from steer_tui.explorer.app import run_explorer
-
-    run_explorer(data_for(data, persona), persona, home)
-
-
-def require_terminal() -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise SteerError(
-            "The explorer needs a terminal.",
-            "In a pipe or a script, use `steer-tui recommend` or `steer-tui report`.",
-        )
+    explorer_commands.open_explorer(data_for(data, persona), persona, home, record)
 
 
 def main() -> None:

@@ -1,0 +1,130 @@
+"""Commands that run the explorer: live, from a script, or into a file."""
+
+import re
+import sys
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from engine.errors import SteerError
+from steer_tui.cli.options import Home
+from steer_tui.cli.output import open_bench, print_table, say
+from steer_tui.wording import count
+
+if TYPE_CHECKING:
+    from steer_tui.explorer.app import Explorer
+    from steer_tui.recording.script import Script
+    from steer_tui.recording.timeline import Opener
+
+CANCELLED = 130
+LISTS_DIFFER = 1
+
+ScriptName = Annotated[
+    str,
+    Argument(metavar="SCRIPT", help="A file, or sixth-sense, tour or classic-vs-calibrated."),
+]
+
+
+def open_explorer(data: str, persona: str | None, home: Path | None, record: Path | None) -> None:
+    _require_terminal("In a pipe or a script, use `steer-tui recommend` or `steer-tui report`.")
+    if record and record.exists():
+        raise SteerError(f"{record} is there already.", "Record to another file, or remove it.")
+    from steer_tui.explorer.launch import make_explorer, open_or_build
+
+    if (bench := open_or_build(data, home)) is None:
+        say("The build was cancelled. Its finished stages are kept.", stderr=True)
+        raise Exit(CANCELLED)
+    app = make_explorer(bench, persona)
+    if record:
+        from steer_tui.recording.recorder import Recorder
+
+        app.recorder = Recorder(app.session, record)
+    _run(app)
+
+
+def replay(
+    script_name: ScriptName,
+    check: Annotated[
+        bool, Option("--check", help="Run headless; exit with 1 if the lists have changed.")
+    ] = False,
+    update: Annotated[
+        bool, Option("--update", help="Write today's lists into the script, for --check.")
+    ] = False,
+    speed: Annotated[float, Option(min=0.125, max=16, help="2 plays twice as fast.")] = 1.0,
+    home: Home = None,
+) -> None:
+    """Play a script in the explorer, then hand over the controls."""
+    from engine.folders import write_text
+    from steer_tui.recording import timeline
+    from steer_tui.recording.script import read_script
+
+    script, opener = read_script(script_name), _opener(home)
+    if update:
+        write_text(script.path, timeline.with_current_lists(script, opener))
+        say(f"Updated {script.path}")
+    elif check:
+        _check(script, opener)
+    else:
+        list(timeline.rehearse(script, opener))
+        _require_terminal("Without one, use `steer-tui replay --check` or `steer-tui record`.")
+        from steer_tui.explorer.launch import personal_keymap
+        from steer_tui.recording.player import Player
+
+        session = timeline.fresh_session(script, opener)
+        _run(Player(session, timeline.beats(script), speed, personal_keymap()))
+
+
+def record(
+    script_name: ScriptName,
+    out: Annotated[Path, Option(metavar="FILE", help="A .cast, .gif or .svg file.")],
+    size: Annotated[str, Option(metavar="COLSxROWS", help="The terminal's size.")] = "100x30",
+    theme: Annotated[
+        str | None, Option(metavar="NAME", help="dark, light or another; else the script's.")
+    ] = None,
+    home: Home = None,
+) -> None:
+    """Render a script as an asciicast, a GIF or a still SVG. Needs no terminal."""
+    from steer_tui.recording.render import render
+    from steer_tui.recording.script import read_script
+
+    match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
+    if not match or not (60 <= int(match[1]) <= 240 and 20 <= int(match[2]) <= 80):
+        raise SteerError(f"Cannot use the size “{size}”.", "Give one from 60x20 to 240x80.")
+    render(read_script(script_name), _opener(home), out, (int(match[1]), int(match[2])), theme)
+    say(str(out))
+
+
+def _check(script: "Script", opener: "Opener") -> None:
+    from steer_tui.recording.timeline import differences
+
+    found = differences(script, opener)
+    expected = sum(step.command.verb == "expect" for step in script.steps)
+    for difference in found:
+        say(f"{script.path.name}, line {difference.line}: the list has changed.", "bold")
+        print_table(["Place", "Recorded", "Now"], difference.ranks)
+    if found:
+        say(f"{len(found)} of {count(expected, 'list')} changed.")
+        raise Exit(LISTS_DIFFER)
+    if expected:
+        say(f"The same as recorded: {count(expected, 'list')}.")
+    else:
+        say("Every line runs, but the script holds no lists to compare. --update adds them.")
+
+
+def _opener(home: Path | None) -> "Opener":
+    return cache(lambda data: open_bench(data, home))
+
+
+def _require_terminal(remedy: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise SteerError("The explorer needs a terminal.", remedy)
+
+
+def _run(app: "Explorer") -> None:
+    app.run()
+    if app.recorder:
+        app.recorder.finish()
+        say(f"Recorded {app.recorder.path}", stderr=True)
+    raise Exit(app.return_code or 0)

@@ -1,0 +1,103 @@
+"""The screen of a first build: progress, and a way out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.widgets import ProgressBar, Static
+
+from engine.data.text import clean
+from engine.errors import SteerError
+from engine.progress import Stopped
+from engine.workbench.bench import Workbench
+from steer_tui.explorer.themes import ThemedApp
+
+Outcome = Workbench | SteerError | None  # None: cancelled
+
+
+def built(outcome: Outcome) -> Workbench | None:
+    if isinstance(outcome, SteerError):
+        raise outcome
+    return outcome
+
+
+class BuildScreen(Screen[Outcome]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,ctrl+c", "cancel")]
+
+    @dataclass
+    class Progressed(Message):
+        step: str
+        done: float | None
+
+    @dataclass
+    class Ended(Message):
+        outcome: Outcome
+
+    def __init__(self, data: str, home: Path | None) -> None:
+        super().__init__()
+        self._data, self._home = data, home
+        self._cancelled = Event()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box"):
+            yield Static(
+                Content(f"Building {clean(Path(self._data).name or self._data)}"), id="title"
+            )
+            yield Static("This happens once. From then on, it opens at once.", id="about")
+            yield Static("Starting", id="step")
+            yield ProgressBar(show_eta=False, show_percentage=False)
+            yield Static("esc cancels; finished stages are kept", id="keys")
+
+    def on_mount(self) -> None:
+        self.run_worker(self._build, thread=True)
+
+    def on_unmount(self) -> None:
+        self._cancelled.set()
+
+    def action_cancel(self) -> None:
+        self._cancelled.set()
+        self.query_one("#keys", Static).update("Stopping…")
+
+    def on_build_screen_progressed(self, event: Progressed) -> None:
+        self.query_one("#step", Static).update(Content(clean(event.step)))
+        self.query_one(ProgressBar).update(
+            total=None if event.done is None else 1, progress=event.done or 0
+        )
+
+    def on_build_screen_ended(self, event: Ended) -> None:
+        self.dismiss(None if self._cancelled.is_set() else event.outcome)
+
+    def _build(self) -> None:
+        """Runs in a thread, and so only posts messages."""
+
+        def report(step: str, done: float | None) -> None:
+            if self._cancelled.is_set():
+                raise Stopped
+            self.post_message(self.Progressed(step, done))
+
+        outcome: Outcome = None
+        try:
+            outcome = Workbench.load(self._data, self._home, report)
+        except SteerError as error:
+            outcome = error
+        except Stopped:
+            pass
+        self.post_message(self.Ended(outcome))
+
+
+class FirstBuild(ThemedApp[Outcome]):
+    """Shows the build before there is a model for the explorer to open on."""
+
+    def __init__(self, data: str, home: Path | None, theme: str) -> None:
+        super().__init__(theme)
+        self._building = BuildScreen(data, home)
+
+    def on_mount(self) -> None:
+        self.push_screen(self._building, self.exit)

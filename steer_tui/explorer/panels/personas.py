@@ -1,0 +1,94 @@
+"""Who is on offer, and what each has seen."""
+
+from rich.cells import cell_len
+
+from engine.personas.persona import Persona
+from steer_tui.explorer.panels.drawing import (
+    Line,
+    Span,
+    bare_title,
+    cut,
+    marked,
+    padded,
+    rule,
+    spaced,
+    window,
+    wrap,
+)
+from steer_tui.explorer.panels.panel import Panel
+from steer_tui.explorer.session.command import Command
+from steer_tui.wording import count
+
+TITLES_NAMED = 30
+
+
+class PersonaPanel(Panel):
+    def draw(self, width: int, height: int) -> list[Line]:
+        current = self.scene.state.query.persona
+        at = [persona.name for persona in self.scene.personas].index(current.name)
+        if height < 6:
+            history = self._history(current, width - 1)
+            return [self._tabs(at, width), [Span(f" {history}", "muted", "edit-persona")]]
+        return self._cards(at, width, height)
+
+    def _tabs(self, at: int, width: int) -> Line:
+        """As many as fit in a row, scrolled to keep the current one in view."""
+        personas = self.scene.personas
+        labels = [f" {cut(self._title(persona), 24)} " for persona in personas]
+        labels[at] = f" ▸{labels[at]}"
+        first = 0
+        while first < at and cell_len("".join(labels[first : at + 1])) > width - 4:
+            first += 1
+        line = [Span("‹ ", "muted", "previous-persona")] if first else []
+        room = width - 2 - 2 * len(line)
+        for n in range(first, len(personas)):
+            room -= cell_len(labels[n])
+            if room < 0 and n > at:
+                return [*line, Span(" ›", "muted", "next-persona")]
+            choose = Command("persona", personas[n].name)
+            line.append(
+                Span(labels[n], "chip", "open-persona")
+                if n == at
+                else Span(labels[n], "muted", choose)
+            )
+        return line
+
+    def _cards(self, at: int, width: int, height: int) -> list[Line]:
+        personas = self.scene.personas
+        gap = int(3 * len(personas) + 2 <= height)
+        shown = window(len(personas), at, (height - 3 + gap) // (2 + gap))
+        cards = []
+        for n in shown:
+            persona = self.scene.state.query.persona if n == at else personas[n]
+            title = [
+                Span(self._title(persona), "strong" if n == at else ""),
+                Span(f"  {persona.about}" if n == at else "", "muted"),
+            ]
+            choose = Command("persona", persona.name)
+            history = wrap(
+                self._history(persona, (width - 2) * (1 + (n == at)) - 12 * (n == at)),
+                width - 2,
+                "muted",
+            )
+            cards.append(
+                [marked(padded(title, width - 2), n == at, None if n == at else choose)]
+                + [[Span("  "), span._replace(click=choose)] for [span] in history[: 1 + (n == at)]]
+            )
+        more = f"{at + 1} of {len(personas)}" if len(shown) < len(personas) else ""
+        return [
+            rule("Whose taste", width, [Span(more, "muted")] if more else None),
+            [],
+            *spaced(cards, gap),
+        ]
+
+    def _title(self, persona: Persona) -> str:
+        current = self.scene.state.query.persona
+        edited = persona.name == current.name and current not in self.scene.personas
+        return persona.title + " (edited)" * edited
+
+    def _history(self, persona: Persona, width: int) -> str:
+        bench = self.scene.bench
+        if not persona.history:
+            return "Nothing seen yet."
+        titles = (bare_title(bench.title_of(entry.id)) for entry in persona.history[:TITLES_NAMED])
+        return cut(f"{count(len(persona.history), bench.recipe.noun)}: {' · '.join(titles)}", width)

@@ -1,0 +1,128 @@
+"""Under the list: how far it moved, how much of it stayed, and the plot along the chosen dial."""
+
+from engine.workbench.bench import Listing
+from engine.workbench.readings import ALL_NOTCHES, drift, reading
+from steer_tui.explorer.panels.drawing import (
+    EIGHTHS_UP,
+    Line,
+    Span,
+    beside,
+    cut,
+    number,
+    padded,
+    rule,
+    width_of,
+    wrap,
+)
+from steer_tui.explorer.panels.panel import Panel
+from steer_tui.explorer.session.command import Command
+from steer_tui.wording import change, signed
+
+SIDE_EFFECT = 0.03  # smaller changes in a mean of ten are noise
+
+
+class SummaryPanel(Panel):
+    def draw(self, width: int, height: int) -> list[Line]:
+        scene = self.scene
+        if scene.rival_listing is not None:
+            return self._comparison(scene.listing, scene.rival_listing, width, height)
+        facts = [self._mean(scene.listing), self._kept(scene.listing)]
+        if height < 5:
+            label = f"mean {scene.state.watched}", f"along {scene.state.dial}"
+            plot = [
+                [
+                    Span(f"{cut(text, 19):>19} ", "muted"),
+                    Span(left, "muted"),
+                    *bars,
+                    Span(right, "muted"),
+                ]
+                for text, left, bars, right in zip(
+                    label, ("   ", "−5 "), self._bars(2, 1, 0), ("   ", " +5"), strict=True
+                )
+            ]
+            return [
+                [*padded(fact, width - 37), *line] for fact, line in zip(facts, plot, strict=True)
+            ]
+        half = (width - 3) // 2
+        effects = wrap(self._side_effects(), half, "muted")
+        left = [rule("What moved", half), [], *facts, [], *effects]
+        return beside([left, self._plot(half, height)], half)
+
+    def _mean(self, listing: Listing) -> Line:
+        watched = self.scene.dial(self.scene.state.watched)
+        rest, now = (number(reading(watched, rows)) for rows in (listing.rest, listing.rows))
+        line = [
+            Span(f"Mean {cut(watched.name, 14)} "),
+            Span(f"{rest} → ", "muted"),
+            Span(now, "strong hot"),
+        ]
+        if listing.query.notches:
+            line.append(Span(f"  {change(drift(watched, listing))}", "hot"))
+        return line
+
+    def _kept(self, listing: Listing) -> Line:
+        return [
+            Span(str(listing.kept), "strong"),
+            Span(f" of the unsteered {len(listing.rest)} remain"),
+        ]
+
+    def _side_effects(self) -> str:
+        scene, query = self.scene, self.scene.state.query
+        if not query.notches:
+            return "Every dial is at rest."
+        still = [name for name in scene.state.dials if not query.notch(name)]
+        moved = [(name, drift(scene.dial(name), scene.listing)) for name in still]
+        largest = sorted(moved, key=lambda pair: -abs(pair[1]))[:4]
+        named = [f"{name} {change(by)}" for name, by in largest if abs(by) >= SIDE_EFFECT]
+        return f"Side effects: {', '.join(named) or 'none to speak of'}."
+
+    def _plot(self, width: int, height: int) -> list[Line]:
+        state = self.scene.state
+        step = min(max((width - 5) // len(ALL_NOTCHES), 1), 5)
+        rows = self._bars(height - 3, max(step - 1, 1), int(step > 1))
+        scale = [f"{self._ceiling:.1f}", *[""] * (len(rows) - 2), "0"]
+        now = state.query.notch(state.dial)
+        ticks = [
+            Span(
+                f"{signed(n):>{step - 1}} " if step > 2 else " " * step,
+                "strong" if n == now else "muted",
+            )
+            for n in ALL_NOTCHES
+        ]
+        return [
+            rule(f"Mean {state.watched} along {state.dial}", width),
+            [],
+            *(
+                [Span(f"{label:>3}  ", "muted"), *row]
+                for label, row in zip(scale, rows, strict=True)
+            ),
+            [Span(" " * 5), *ticks],
+        ]
+
+    @property
+    def _ceiling(self) -> float:
+        """The next tenth above the curve: bars start at zero, and still fill the plot."""
+        return min(int(10 * max(mean or 0 for mean in self.scene.curve)) + 1, 10) / 10
+
+    def _bars(self, height: int, thickness: int, gap: int) -> list[Line]:
+        state, ceiling = self.scene.state, self._ceiling
+        now = state.query.notch(state.dial)
+        rows: list[Line] = [[] for _ in range(height)]
+        for notch, mean in zip(ALL_NOTCHES, self.scene.curve, strict=True):
+            eighths = 0 if mean is None else max(round(mean / ceiling * height * 8), 1)
+            ink, click = "hot" if notch == now else "ember", Command("set", state.dial, notch)
+            for level, row in enumerate(reversed(rows)):
+                block = EIGHTHS_UP[min(max(eighths - 8 * level, 0), 8)]
+                row.append(Span(block * thickness + " " * gap, ink, click))
+        return rows
+
+    def _comparison(self, left: Listing, right: Listing, width: int, height: int) -> list[Line]:
+        shared, half = len(set(left.rows) & set(right.rows)), (width - 3) // 2
+        overlap = [Span(f"{shared} in common", "strong cool"), Span(" (=)" * bool(shared), "muted")]
+        sides = [[self._mean(side), self._kept(side)] for side in (left, right)]
+        if height < 4:
+            for side, listing in zip(sides, (left, right), strict=True):
+                side[0].append(Span(f"  keeps {listing.kept}", "muted"))
+                del side[1]
+        centered = [Span(" " * ((width - width_of(overlap)) // 2)), *overlap]
+        return [*beside(sides, half), *[[]] * (height >= 4), centered]
