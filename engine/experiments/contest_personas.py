@@ -1,0 +1,62 @@
+"""The contest as a person sees it: two personas turn the watched dial, under each controller."""
+
+from collections.abc import Iterator
+
+from engine.experiments.estimate import Estimate
+from engine.experiments.lab import Lab
+from engine.experiments.parts import Finding, Lists, Part, Sentence, change, number, table
+from engine.experiments.personas import (
+    entries,
+    lists_caption,
+    shared,
+    top_ten,
+    two_personas,
+    watched_score,
+)
+from engine.experiments.phrases import counted
+from engine.steering.controllers import CONTROLLERS, DEFAULT_STEERING
+
+NOTCH = 3
+
+
+def parts(lab: Lab) -> Iterator[Part]:
+    personas, dial = two_personas(lab), lab.model.watched
+    if not personas:
+        yield Sentence("The personas' lists are left out: this data has only one persona.")
+        return
+    rest, turned = (
+        {name: [top_ten(lab, p, name, dial, notch) for p in personas] for name in CONTROLLERS}
+        for notch in (0, NOTCH)
+    )
+
+    def measured(steering: str, n: int) -> tuple[Estimate, int, int]:
+        before, after = rest[steering][n], turned[steering][n]
+        gain = Estimate(watched_score(lab, after) - watched_score(lab, before))
+        return gain, shared(before, after), shared(*turned[steering])
+
+    gain, kept, overlap = measured(DEFAULT_STEERING, 0)
+    yield Finding(
+        f"{personas[0].title}, with {dial} at +{NOTCH} under {DEFAULT_STEERING} steering, gains "
+        f"{gain:+.2f}, keeps {kept} of the top-10 and shares {counted(overlap, 'title')} with "
+        f"{personas[1].title}."
+    )
+    yield table(
+        "personas",
+        f"Two personas, {dial} at +{NOTCH}",
+        f"On the built model: the rise in the top-10's mean {dial} score, how many of the ten at "
+        "rest remain, and how many the two personas then have in common.",
+        ["persona", "controller", change("response"), number("kept", 0), number("shared", 0)],
+        [
+            [p.title, name, *measured(name, n)]
+            for n, p in enumerate(personas)
+            for name in CONTROLLERS
+        ],
+    )
+    for n, persona in enumerate(personas):
+        before, after = rest[DEFAULT_STEERING][n], turned[DEFAULT_STEERING][n]
+        yield Lists(
+            f"personas/{persona.name}",
+            f"{persona.title}, {DEFAULT_STEERING} steering",
+            lists_caption(lab),
+            {"at rest": entries(lab, before, before), f"+{NOTCH}": entries(lab, after, before)},
+        )

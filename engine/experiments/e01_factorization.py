@@ -1,0 +1,125 @@
+"""E1: how many factors the ratings support, and whether near items are alike."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from engine.cache.stages import training_stage
+from engine.experiments.estimate import Estimate
+from engine.experiments.lab import SPLITS, Experiment, Lab
+from engine.experiments.parts import Chart, Finding, Part, Sentence, number, points, table
+from engine.experiments.phrases import counted
+from engine.model.als import most_factors
+from engine.model.factors import EPOCHS
+from engine.model.holdout import prediction_recall
+from engine.model.selection import MOST_FACTORS, Choice, choose_factors
+
+NEIGHBOURS = 6
+STAND_IN_ANCHORS = 6
+
+
+def run(lab: Lab) -> Iterator[Part]:
+    if reason := lab.why_no_holdout():
+        yield Finding(f"Recall by k is left out. {reason}")
+    else:
+        yield from _choice_of_k(lab)
+    yield from _neighbours(lab)
+
+
+def _choice_of_k(lab: Lab) -> Iterator[Part]:
+    settings = lab.model.factors.settings
+    splits = [lab.split(n) for n in range(SPLITS)]
+    trained_on = [lab.bench.built.data.changed(histories=split.train) for split in splits]
+    graded = [lab.users(np.flatnonzero(split.held_out.lengths)) for split in splits]
+
+    def recalls_at(k: int) -> list[float]:
+        fits = (
+            training_stage(lab.store, data, replace(settings, factors=k)) for data in trained_on
+        )
+        return [
+            float(prediction_recall(fit.factors, split, users).mean())
+            for fit, split, users in zip(fits, splits, graded, strict=True)
+        ]
+
+    most = min(max(MOST_FACTORS, settings.factors), most_factors(splits[0].train))
+    choice = choose_factors(recalls_at, most)
+    yield from _findings(choice, settings.factors)
+
+    sizes = [trial.factors for trial in choice.trials]
+    means = [Estimate(trial.mean, trial.se) for trial in choice.trials]
+    curve = {"recall@20": points(sizes, means)}
+    yield Chart("recall", "Recall by k", "factors (k)", "recall@20", curve, x_scale="log")
+    thinned, everyone = np.count_nonzero(splits[0].held_out.lengths), len(splits[0].train)
+    yield table(
+        "recall",
+        "Recall by number of factors",
+        f"The share of held-out {lab.nouns} that the model's top-20 finds, for "
+        f"{counted(len(graded[0]), 'user')} in each of {SPLITS} splits; the error is between "
+        f"splits. A split holds out 20% of the {lab.nouns} of {thinned:,} of the {everyone:,} "
+        f"users{'; the others train whole' if thinned < everyone else ''}. Implicit ALS with "
+        f"confidence {settings.confidence:g}, {EPOCHS} epochs and regularization "
+        f"{settings.regularization:g} at every k.",
+        [number("k", 0), number("recall@20", 4)]
+        + [number(f"split {n + 1}", 4) for n in range(SPLITS)],
+        [[t.factors, mean, *t.recalls] for t, mean in zip(choice.trials, means, strict=True)],
+    )
+    yield table(
+        "choice",
+        "The choice",
+        "The one-SE rule takes the smallest k whose mean reaches the bar: the best mean minus its "
+        "standard error.",
+        [number("chosen k", 0), number("best k", 0), number("bar", 4), number("built with k", 0)],
+        [[choice.factors, choice.best.factors, choice.bar, settings.factors]],
+    )
+
+
+def _findings(choice: Choice, built: int) -> Iterator[Finding]:
+    chosen = next(trial for trial in choice.trials if trial.factors == choice.factors)
+    agreed = choice.factors == built
+    yield Finding(
+        f"The one-SE rule picks k = {choice.factors} (recall@20 {chosen.mean:.3f}); "
+        + ("so does the model." if agreed else f"the model uses k = {built}."),
+        agreed or None,
+    )
+    if choice.at_edge:
+        yield Finding(
+            f"The best k is the largest tried, {choice.best.factors}: more factors may do better.",
+            welcome=False,
+        )
+
+
+def _neighbours(lab: Lab) -> Iterator[Part]:
+    space, titles = lab.model.space, lab.bench.catalogue.titles
+    named = map(lab.bench.search.exact, lab.bench.recipe.anchors)
+    anchors = [row for row in named if row is not None]
+    if not anchors:
+        anchors = np.argsort(-space.counts, kind="stable")[:STAND_IN_ANCHORS].tolist()
+        yield Sentence(
+            f"No anchor title of the recipe is here: the most rated {lab.nouns} stand in."
+        )
+    yield table(
+        "neighbours",
+        f"Nearest {lab.nouns}",
+        f"The nearest {lab.nouns} by cosine in the centered item space, among those with at least "
+        "n0 ratings.",
+        ["anchor", "neighbour", number("cosine", 2)],
+        [
+            [titles[anchor], titles[row], cosine]
+            for anchor in anchors
+            for row, cosine in space.neighbours(anchor, NEIGHBOURS)
+        ],
+    )
+    yield table(
+        "shrinkage",
+        "Shrinkage",
+        f"Classic steering scales the score of a {lab.bench.recipe.noun} with n ratings by "
+        "n ÷ (n + n0).",
+        ["constant", number("ratings", 1)],
+        [["n0, the median rating count", space.n0]],
+    )
+
+
+EXPERIMENT = Experiment(
+    "E1", "Factorization", "How many factors pay, and do near titles belong together?", run, 2_000
+)

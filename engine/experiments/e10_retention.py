@@ -1,0 +1,75 @@
+"""E10: whether a steered list is still relevant, and who has room to move."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.experiments import measures
+from engine.experiments.estimate import Estimate
+from engine.experiments.lab import Experiment, Lab
+from engine.experiments.parts import Chart, Finding, Part, Sentence, change, number, points, table
+from engine.experiments.phrases import counted, step_name
+from engine.experiments.ranking import REST, STEPS, own_scores, swept
+from engine.steering.classic import Classic
+
+SURVIVES = 0.9
+THIRDS = ("low third", "middle", "high third")
+
+
+def run(lab: Lab) -> Iterator[Part]:
+    exam = lab.exam()
+    model, users = exam.model, lab.users(exam.candidates)
+    lists, liked = swept(Classic, model, users), exam.liked(users)
+    if len(liked.items):
+        n_users = int(np.count_nonzero(liked.lengths))
+        yield from _retention(lab, measures.recall(lists, liked), n_users)
+    else:
+        nothing_liked = Sentence("Recall is left out: nothing that was held out is liked.")
+        yield from exam.caveats("Recall") or [nothing_liked]
+
+    thirds = [
+        [Estimate.of(third) for third in measures.by_tercile(curve[REST], curve[-1] - curve[REST])]
+        for curve in own_scores(model, lists)
+    ]
+    saturated = sum(high.mean < low.mean for low, _, high in thirds)
+    yield Finding(
+        f"Those who start highest gain less than those who start lowest on {saturated} of "
+        f"{counted(len(thirds), 'dial')}."
+    )
+    yield table(
+        "terciles",
+        "Response by starting point",
+        f"The rise in the top-20's mean score at +2σ, with {counted(len(users), 'user')} split "
+        "into thirds by their score at rest.",
+        ["dial", *map(change, THIRDS)],
+        [[dial, *row] for dial, row in zip(model.dial_names, thirds, strict=True)],
+    )
+
+
+def _retention(lab: Lab, recalls: Floats, n_users: int) -> Iterator[Part]:
+    by_step = [Estimate.of(recalls[:, n]) for n in range(len(STEPS))]
+    rest, worst = by_step[REST], min(by_step[0], by_step[-1], key=lambda recall: recall.mean)
+    if rest.mean > 0:
+        yield Finding(
+            f"At ±2σ, recall keeps {worst.mean / rest.mean:.0%} or more of its {rest:.3f} at rest.",
+            worst.mean >= SURVIVES * rest.mean,
+        )
+    curve = {"recall@20": points(STEPS, by_step)}
+    yield Chart("recall", "Recall at each step", "dial (σ)", "recall@20 of liked titles", curve)
+    yield table(
+        "recall",
+        "Recall at each step",
+        f"Recall@20 of held-out {lab.nouns} that were liked, averaged over the dials, for the "
+        f"{counted(n_users, 'user')} who have any. The change is paired, user by user.",
+        ["step", number("recall@20", 4), change("change from rest", 4)],
+        [
+            [step_name(step), by_step[n], Estimate.of(recalls[:, n] - recalls[:, REST])]
+            for n, step in enumerate(STEPS)
+        ],
+    )
+
+
+EXPERIMENT = Experiment(
+    "E10", "Retention", "Does a steered list stay relevant, and who has room to move?", run, 400
+)

@@ -1,0 +1,114 @@
+"""E11: three ways to place a user in the item space, under the same retrieval."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Histories
+from engine.experiments import measures
+from engine.experiments.estimate import Estimate
+from engine.experiments.lab import Experiment, Lab
+from engine.experiments.pairs import opposed_pairs
+from engine.experiments.parts import Finding, Part, Sentence, change, number, table
+from engine.experiments.phrases import counted
+from engine.experiments.ranking import REST, STEPS, TOP, own_scores, ranked, swept
+from engine.model.holdout import best_unseen
+from engine.steering.baselines import Rerank
+from engine.steering.classic import Classic
+from engine.steering.shape import PLACEMENTS, Shape
+
+FEWEST_WITH_STARS = 30
+NEEDS_STARS = "ridge_fold_in"
+PREDICTION = "the model's prediction"
+
+
+def run(lab: Lab) -> Iterator[Part]:
+    exam = lab.exam()
+    model, histories = exam.model, exam.model.dataset.histories
+    # Without stars the ridge falls back on the centroid, and the two rows would blur together.
+    starred = np.array([user for user in exam.candidates if _stars_differ(histories, user)], int)
+    with_ridge = len(starred) >= min(FEWEST_WITH_STARS, len(exam.candidates))
+    users = lab.users(starred if with_ridge else exam.candidates)
+    liked, pairs = exam.liked(users), opposed_pairs(model, users, len(users), lab.seed)
+    first_dial = next((d for d in lab.model.chosen_dials if d in model.dial_names), None)
+    moved = model.dial_names.index(first_dial) if first_dial else 0
+
+    recalls: dict[str, Floats] = {}
+    rows: list[list[Estimate | str | None]] = []
+    for placement in PLACEMENTS:
+        if with_ridge or placement != NEEDS_STARS:
+            lists = swept(partial(Classic, shape=Shape(placement=placement)), model, users)
+            curves, furthest = own_scores(model, lists), lists[moved, -1]
+            recalls[placement] = measures.recall(lists[0, REST], liked)
+            measured = (
+                recalls[placement],
+                measures.monotonic(curves),
+                measures.slope(curves, STEPS),
+                measures.jaccard(furthest[pairs[0]], furthest[pairs[1]]),
+            )
+            rows.append([placement, *map(Estimate.of, measured)])
+    if len(liked.items):
+        references = {
+            PREDICTION: ranked(Rerank, model, users, [{}])[0],  # at rest, it adds nothing
+            f"most-rated {lab.nouns}": _most_rated(histories, users),
+        }
+        for name, lists in references.items():
+            recalls[name] = measures.recall(lists, liked)
+            rows.append([name, Estimate.of(recalls[name]), None, None, None])
+        yield from _findings(recalls)
+    else:
+        yield Finding(
+            "With no liked title held out, the placements are compared on steering alone."
+        )
+
+    yield table(
+        "placements",
+        "Placements",
+        f"For {counted(len(users), 'user')}{' whose stars differ' if with_ridge else ''}: "
+        f"recall@20 at rest of held-out {lab.nouns} that were liked; the monotonic share and "
+        f"slope over ±2σ; and the overlap of {counted(pairs.shape[1], 'pair')} at cosine ≤ 0 with "
+        f"{model.dial_names[moved]} at +2σ.",
+        [
+            "placement",
+            *(number("recall@20", 4), number("monotonic")),
+            *(change("slope per σ", 4), number("pair overlap")),
+        ],
+        rows,
+    )
+    yield from exam.caveats("Recall")
+    if not with_ridge:
+        yield Sentence(f"{NEEDS_STARS} is left out: too few users gave stars that differ.")
+    if not pairs.size:
+        yield Sentence("Pair overlap is left out: no two of these users are at cosine ≤ 0.")
+
+
+def _stars_differ(histories: Histories, user: int) -> bool:
+    stars = histories.stars_of(user)
+    return len(np.unique(stars[~np.isnan(stars)])) > 1
+
+
+def _most_rated(histories: Histories, users: Ints) -> Ints:
+    counts = histories.item_counts.astype(np.float32)
+    return best_unseen(lambda block: np.tile(counts, (len(block), 1)), histories.take(users), TOP)
+
+
+def _findings(recalls: dict[str, Floats]) -> Iterator[Finding]:
+    centroid, factor, model = (
+        Estimate.of(recalls[name]) for name in ("centroid", "als_factor", PREDICTION)
+    )
+    edge = Estimate.of(recalls["als_factor"] - recalls["centroid"])
+    verdict = "beats" if edge.above_zero else "trails" if edge.below_zero else "is level with"
+    yield Finding(f"The ALS factor {verdict} the centroid: recall {factor:.3f} to {centroid:.3f}.")
+    if Estimate.of(recalls["centroid"] - recalls[PREDICTION]).below_zero:
+        yield Finding(
+            f"Classic steering's centroid gives up {1 - centroid.mean / model.mean:.0%} of the "
+            "model's own recall before any dial moves.",
+            welcome=False,
+        )
+
+
+EXPERIMENT = Experiment(
+    "E11", "Placement", "Where should a user stand before steering starts?", run, 400
+)

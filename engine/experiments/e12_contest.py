@@ -1,0 +1,42 @@
+"""E12: the controllers at matched response, with every score known and with most of them hidden."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.arrays import Ints
+from engine.experiments import contest_hidden, contest_open, contest_personas
+from engine.experiments.lab import Exam, Experiment, Lab
+from engine.experiments.parts import Part, Sentence
+from engine.model.holdout import split
+from engine.model.selection import FIRST_SPLIT_SEED
+
+HIDDEN_SHARES = (0.5, 0.9)
+
+
+def run(lab: Lab) -> Iterator[Part]:
+    exam = lab.exam()
+    fresh = _never_tuned_on(lab, exam)
+    enough = len(fresh) >= lab.size
+    users = lab.users(fresh if enough else exam.candidates)
+    yield from exam.caveats("Recall")
+    yield Sentence(
+        "Calibrated steering fits nothing ahead of time; its few constants were set on another "
+        f"split{', which graded none of the users here' if enough else ''}. “Directions alone” is "
+        "calibrated steering on the probes' estimates, with no known score. Re-rank and filter "
+        "work on the model's own prediction."
+    )
+    yield from contest_open.parts(lab, exam, users)
+    for share in HIDDEN_SHARES:
+        yield from contest_hidden.parts(lab, exam, users, share)
+    yield from contest_personas.parts(lab)
+
+
+def _never_tuned_on(lab: Lab, exam: Exam) -> Ints:
+    tuning = split(lab.model.dataset.histories, FIRST_SPLIT_SEED)
+    return np.setdiff1d(exam.candidates, tuning.graded_people())
+
+
+EXPERIMENT = Experiment(
+    "E12", "A fair contest", "Which controller buys the same response at the least cost?", run, 300
+)

@@ -1,0 +1,120 @@
+"""E13: whether the tag scores, and the directions, order titles as people do."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.tags.vocabulary import folded
+from engine.experiments.estimate import Estimate
+from engine.experiments.judgements import Judgement
+from engine.experiments.lab import Experiment, Lab, Skip
+from engine.experiments.parts import Finding, Part, Sentence, number, table
+from engine.experiments.phrases import counted, listed
+from engine.model.model import Model
+
+ALIASES = {"make you think": "philosophical", "tearful": "sad"}
+# Pooled apart from the rest, so that data sets with different tags can be compared.
+CORE = ("scary", "funny", "violent", "romantic", "philosophical", "sad", "artsy")
+
+
+@dataclass(frozen=True)
+class Marks:
+    """For each pair: who judged it, and 1, ½ or 0 for the right order, a tie or the wrong one."""
+
+    raters: Ints
+    by_scores: Floats
+    by_direction: Floats
+
+
+def run(lab: Lab) -> Iterator[Part]:
+    if not lab.judgements:
+        raise Skip("It needs people's judgements: pass --judgements FILE.")
+    model, row_of = lab.model, cache(lab.bench.search.exact)
+    raters: dict[str, int] = {}
+    pairs: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+    for tag, judgement in _about_tags(model, lab.judgements):
+        rater = raters.setdefault(judgement.rater, len(raters))
+        for lower, higher in ((row_of(a), row_of(b)) for a, b in judgement.pairs()):
+            if lower is not None and higher is not None and lower != higher:
+                pairs[tag].append((rater, lower, higher))
+    every = {tag: _marks(model, tag, np.array(pairs[tag])) for tag in sorted(pairs)}
+    marks = {tag: each for tag, each in every.items() if len(each.raters)}
+    if not marks:
+        raise Skip(f"No judgement names a tag of this data and two {lab.nouns} scored on it.")
+
+    pools = {"all tags": list(marks)}
+    if (core := [tag for tag in CORE if tag in marks]) and len(core) < len(marks):
+        pools["core tags"] = core
+    rows = {tag: _row([each]) for tag, each in marks.items()}
+    pooled = {name: _row([marks[tag] for tag in tags]) for name, tags in pools.items()}
+    count, by_scores, by_direction = pooled["all tags"]
+    yield Finding(
+        f"The tag scores order {by_scores:.0%} of {counted(count, 'pair')} as people do, and the "
+        f"directions {by_direction:.0%}.",
+        min(by_scores.mean, by_direction.mean) > 0.5,
+    )
+    weakest = min(rows, key=lambda tag: rows[tag][2].mean)
+    yield Finding(f"The weakest direction is {weakest}, at {rows[weakest][2]:.0%}.")
+    yield table(
+        "agreement",
+        "Pairs in the right order",
+        f"A judgement sorts {lab.nouns} into less, about the same and more; any two from different "
+        "groups make a pair. The share that each source orders rightly, over pairs with both "
+        "scores known. A tie counts half, so chance is 0.5. Errors are taken between raters.",
+        ["tag", "dial", number("pairs", 0), number("tag scores"), number("direction")],
+        [[tag, "yes" if tag in model.dial_names else "", *row] for tag, row in rows.items()]
+        + [[name, "", *row] for name, row in pooled.items()],
+    )
+    if "core tags" in pools:
+        yield Sentence(f"The core tags are {listed(core)}.")
+    if unjudged := [name for name in model.dial_names if name not in marks]:
+        yield Sentence(f"Nobody judged {listed(unjudged)}.")
+
+
+def _about_tags(model: Model, judgements: Sequence[Judgement]) -> Iterator[tuple[str, Judgement]]:
+    """An attribute means the tag of its name, or of its alias, or that has either as a synonym."""
+    tags, fitted = model.dataset.tags, model.directions.fitted
+    names = [name for name in tags.names if fitted[tags.row_of[name]]]
+    tag_of = {folded(word): tag for tag in names for word in model.recipe.synonyms.get(tag, ())}
+    tag_of |= {folded(tag): tag for tag in names}
+    for judgement in judgements:
+        word = folded(judgement.attribute)
+        if tag := tag_of.get(word) or tag_of.get(ALIASES.get(word, word)):
+            yield tag, judgement
+
+
+def _marks(model: Model, tag: str, pairs: Ints) -> Marks:
+    dial = model.dial(tag)
+    raters, lower, higher = pairs[~np.isnan(dial.known[pairs[:, 1:]]).any(1)].T
+    cosines = dial.projection / model.space.lengths  # the estimate, before it is clipped to 0–1
+    return Marks(raters, *(in_order(s[lower], s[higher]) for s in (dial.known, cosines)))
+
+
+def in_order(lower: Floats, higher: Floats) -> Floats:
+    marks: Floats = (np.sign(higher - lower) + 1) / 2
+    return marks
+
+
+def share_by_rater(marks: Floats, raters: Ints) -> Estimate:
+    """The mean over pairs. One rater's pairs are far from independent, so raters set the error."""
+    mean, n_raters = float(marks.mean(dtype=float)), len(np.unique(raters))
+    if n_raters < 2:
+        return Estimate(mean)
+    spread = (np.bincount(raters, marks - mean) ** 2).sum() * n_raters / (n_raters - 1)
+    return Estimate(mean, float(np.sqrt(spread) / len(marks)))
+
+
+def _row(marks: list[Marks]) -> list[Any]:
+    raters = np.concatenate([each.raters for each in marks])
+    sources = ([each.by_scores for each in marks], [each.by_direction for each in marks])
+    return [len(raters), *(share_by_rater(np.concatenate(source), raters) for source in sources)]
+
+
+EXPERIMENT = Experiment(
+    "E13", "Agreement with people", "Do the scores and directions order titles as people do?", run
+)

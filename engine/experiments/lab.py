@@ -1,0 +1,142 @@
+"""What every experiment works with: the model, samples of users, and models that saw less."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.cache.stages import Data, Fit, model_stage, training_stage
+from engine.cache.store import Store
+from engine.data.dataset import Histories, TagScores
+from engine.experiments.judgements import Judgement
+from engine.experiments.parts import Part, Sentence
+from engine.model.holdout import GRADED_USERS, Split, sample, split
+from engine.model.model import Model
+from engine.progress import Progress, silent
+from engine.workbench.bench import Workbench
+
+# Above every seed with which a build chooses its settings, so no split is both tuned and graded on.
+FIRST_SPLIT_SEED = 2**32
+SPLITS = 3
+
+
+class Skip(Exception):
+    """The data cannot answer this experiment. The message says why."""
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A module of this package whose name starts with `e` and a digit has one, as EXPERIMENT."""
+
+    code: str
+    title: str
+    question: str
+    run: Callable[["Lab"], Iterable[Part]]
+    sample: int = 0  # how many users, or pairs of users, it measures by default
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    """A model, and the ratings that it never saw."""
+
+    data: Data
+    fit: Fit
+    model: Model
+    held_out: Histories
+    lacking: str = ""  # why nothing is held out; the model is then the built one
+
+    @property
+    def candidates(self) -> Ints:
+        """The users who can be graded, or all where nobody can."""
+        graded_on = self.data.dataset.histories if self.lacking else self.held_out
+        return np.flatnonzero(graded_on.lengths)
+
+    def wanted(self, users: Ints) -> Histories:
+        return self.held_out.take(users)
+
+    def liked(self, users: Ints) -> Histories:
+        wanted = self.wanted(users)
+        return wanted.keep(wanted.liked)
+
+    def caveats(self, what: str) -> list[Sentence]:
+        return [Sentence(f"{what} is left out. {self.lacking}")] if self.lacking else []
+
+
+@dataclass(frozen=True, eq=False)
+class Lab:
+    bench: Workbench
+    seed: int = 0
+    size: int = GRADED_USERS  # the sample that the running experiment is to take
+    judgements: Sequence[Judgement] = ()
+    progress: Progress = silent
+    _exams: dict[int, Exam] = field(default_factory=dict, repr=False)
+
+    @property
+    def model(self) -> Model:
+        return self.bench.model
+
+    @property
+    def nouns(self) -> str:
+        return self.bench.recipe.nouns
+
+    @property
+    def store(self) -> Store:
+        return Store(self.bench.home, self.progress)
+
+    def users(self, among: Ints | None = None, most: int | None = None) -> Ints:
+        """A seeded sample, capped by the users that there are."""
+        everyone = np.flatnonzero(self.model.dataset.histories.lengths)
+        return sample(everyone if among is None else among, most or self.size, self.seed)
+
+    def split(self, number: int) -> Split:
+        seed = FIRST_SPLIT_SEED + SPLITS * self.seed + number
+        return split(self.model.dataset.histories, seed, self._graded)
+
+    def why_no_holdout(self) -> str:
+        """Why no model can be graded on held-out ratings; empty where one can."""
+        trainer = self.model.factors.settings.trainer
+        if trainer != "implicit":
+            return f"The factors come from elsewhere ({trainer}), so no rating can be held out."
+        if self.model.dataset.histories.lengths.max() < 3:
+            return "No user has the three ratings that it takes to hold one out."
+        return ""
+
+    def exam(self) -> Exam:
+        """The built model's settings and dials, trained without the first split's held-out part."""
+        if self._graded not in self._exams:
+            self._exams[self._graded] = self._exam()
+        return self._exams[self._graded]
+
+    def with_hidden_scores(self, exam: Exam, hidden: Bools) -> Model:
+        """The exam's factors, with probes and dials that know no score of the `hidden` items."""
+        tags = self._dial_tags(exam.model)
+        blanked = TagScores(tags.names, np.where(hidden, np.float32("nan"), tags.scores))
+        return self._refitted(exam.data.changed(tags=blanked), exam.fit)
+
+    @property
+    def _graded(self) -> int:
+        return max(self.size, GRADED_USERS)
+
+    def _exam(self) -> Exam:
+        built = self.bench.built
+        if lacking := self.why_no_holdout():
+            histories = self.model.dataset.histories
+            nothing = histories.keep(np.zeros(len(histories.items), bool))
+            return Exam(built.data, built.fit, self.model, nothing, lacking)
+        parts = self.split(0)
+        data = built.data.changed(histories=parts.train, tags=self._dial_tags(self.model))
+        fit = training_stage(self.store, data, self.model.factors.settings)
+        return Exam(data, fit, self._refitted(data, fit), parts.held_out)
+
+    def _refitted(self, data: Data, fit: Fit) -> Model:
+        model, names = model_stage(self.store, data, fit), data.dataset.tags.names
+        fitted = tuple(name for name, ok in zip(names, model.directions.fitted, strict=True) if ok)
+        if not fitted:
+            raise Skip(f"Too few {self.nouns} have a score left to find any dial's direction.")
+        return replace(model, pinned_dials=fitted)
+
+    @staticmethod
+    def _dial_tags(model: Model) -> TagScores:
+        names = model.dial_names
+        return TagScores(names, np.stack([model.dial(name).known for name in names]))

@@ -1,0 +1,151 @@
+"""What an experiment may yield: findings, sentences, tables, lists and charts.
+
+The renderers know these and nothing else. All text is plain, never markup.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import isfinite
+from typing import Any, Literal
+
+import numpy as np
+
+from engine.experiments.estimate import Estimate
+
+Cell = Estimate | float | str | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A conclusion computed from the numbers. An experiment's first one is its headline."""
+
+    text: str
+    welcome: bool | None = None  # None: neither good nor bad news
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A remark in the running text, such as why a part was left out."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    digits: int | None = None  # None: the column holds text
+    signed: bool = False
+    interval: bool = False  # show the 95% interval in place of the standard error
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str  # how a program finds it in report.json
+    title: str
+    about: str  # what it measures, in a sentence
+    columns: list[Column]
+    rows: list[list[Cell]]
+    heat_map: bool = False
+    detail: bool = False  # long, so a page may fold it away
+
+    def __post_init__(self) -> None:
+        if not self.columns or any(len(row) != len(self.columns) for row in self.rows):
+            raise ValueError(f"The rows of the table “{self.key}” do not fit its columns.")
+
+    def records(self) -> list[dict[str, Cell]]:
+        names = [column.name for column in self.columns]
+        return [dict(zip(names, row, strict=True)) for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    title: str
+    score: float
+    estimated: bool = False  # the score is unknown, and this is the probe's guess
+    new: bool = False  # absent from the first of the lists
+
+
+@dataclass(frozen=True)
+class Lists:
+    """Ranked lists to be read side by side."""
+
+    key: str
+    title: str
+    about: str
+    lists: dict[str, list[Entry]]
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    y: float
+    se: float | None = None  # of y
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A picture of numbers that a table also gives, so that text renderers may pass it by."""
+
+    key: str
+    title: str
+    x_label: str
+    y_label: str
+    series: dict[str, list[Point]] = field(default_factory=dict)
+    joined: bool = True
+    x_scale: Literal["linear", "log"] = "linear"
+
+
+Block = Sentence | Table | Lists | Chart
+Part = Finding | Block
+
+
+def number(name: str, digits: int = 3) -> Column:
+    return Column(name, digits)
+
+
+def change(name: str, digits: int = 3) -> Column:
+    return Column(name, digits, signed=True)
+
+
+def table(
+    key: str,
+    title: str,
+    about: str,
+    columns: Sequence[Column | str],
+    rows: Iterable[Sequence[Any]],
+    **look: bool,
+) -> Table:
+    """A Table in which NaN has become an empty cell, without the columns that are all empty."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    kept = [n for n in range(len(columns)) if n == 0 or any(row[n] is not None for row in cells)]
+    named = [Column(column) if isinstance(column, str) else column for column in columns]
+    trimmed = [[row[n] for n in kept] for row in cells]
+    return Table(key, title, about, [named[n] for n in kept], trimmed, **look)
+
+
+def points(
+    xs: Iterable[Estimate | float], ys: Iterable[Estimate | float], labels: Sequence[str] = ()
+) -> list[Point]:
+    """A chart's series, without the points that could not be measured."""
+    pairs = [(_estimate(x), _estimate(y)) for x, y in zip(xs, ys, strict=True)]
+    return [
+        Point(x.mean, y.mean, y.se, labels[n] if labels else "")
+        for n, (x, y) in enumerate(pairs)
+        if x.known and y.known
+    ]
+
+
+def _estimate(value: Estimate | float) -> Estimate:
+    return value if isinstance(value, Estimate) else Estimate(float(value))
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, Estimate):
+        return value if value.known else None
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, int | np.integer):
+        return int(value)
+    return float(value) if isfinite(value) else None
