@@ -5,7 +5,7 @@ import numpy as np
 from engine.arrays import Floats, unit
 from engine.model.directions import Dial
 from engine.steering.audience import Audience
-from engine.steering.controller import Controller, Notches, Push, turned
+from engine.steering.controller import Controller, Notches, turned
 from engine.steering.shape import Shape
 
 RERANK_GAIN = 0.1  # λ for one notch
@@ -35,15 +35,16 @@ class Baseline(Controller):
 class Rerank(Baseline):
     """Adds λ · the tag's score. An unknown score counts as the tag's mean."""
 
-    def _push(self, dial: Dial, notch: float) -> Push:
-        return self._same_for_all(notch * RERANK_GAIN, _table(dial))
+    def _push(self, dial: Dial, notch: float) -> Floats:
+        table = np.where(np.isnan(dial.table), np.nanmean(dial.table), dial.table)
+        return float(notch * RERANK_GAIN) * table
 
 
 class Filter(Baseline):
     """Each notch halves the catalogue: +2 keeps the tag's top quartile, and only above zero."""
 
-    def _push(self, dial: Dial, notch: float) -> Push:
-        return self._same_for_all(0.0, _table(dial))
+    def _push(self, dial: Dial, notch: float) -> Floats:
+        return np.zeros_like(dial.table)
 
     def scores(self, notches: Notches) -> Floats:
         scores = super().scores({})
@@ -55,7 +56,3 @@ class Filter(Baseline):
                 passes = known <= np.nanquantile(known, kept)
             scores[:, ~passes] = -np.inf
         return scores
-
-
-def _table(dial: Dial) -> Floats:
-    return np.where(np.isnan(dial.table), np.nanmean(dial.table), dial.table)

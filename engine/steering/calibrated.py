@@ -1,11 +1,10 @@
 """Calibrated steering: the model's own prediction, plus a lift solved for each person and dial.
 
-    score = taste + Σ over dials of dose(notch) · (own tag + counterweights · the other dials' tags)
+    score = taste + Σ over dials of dose(notch) · lift,  lift = own tag + counterweights
 
 Nothing is fitted ahead of time, so any tag, and any dial from examples, steers at once.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +15,8 @@ from engine.model.directions import Dial
 from engine.steering import ladder
 from engine.steering.audience import Audience
 from engine.steering.baselines import predicted_taste
-from engine.steering.controller import MOST_NOTCHES, Controller, Push
-from engine.steering.holding import counterweights
+from engine.steering.controller import MOST_NOTCHES, Controller
+from engine.steering.holding import counterweights, gate
 from engine.steering.shape import Shape
 
 KNEE = 0.05  # taste is logarithmic in the prediction down to this share of a person's best
@@ -26,14 +25,56 @@ HELD_AT_NOTCH = 2
 NEAR_HOME = 400  # items by taste on which counterweights are solved, besides the contenders
 
 
-@dataclass(frozen=True, eq=False)
 class _Solution:
-    """One direction of one dial, for every person."""
+    """One direction of one dial, solved for every person."""
 
-    signals: Floats  # tags × items
-    mixes: Floats  # people × tags: lift = mix @ signals
-    doses: Floats  # people × notches 0…5; past a person's reach, the last dose repeats
-    reach: Ints
+    def __init__(
+        self, own: Floats, others: Floats, held: list[int], by_taste: list[tuple[Ints, Floats]]
+    ) -> None:
+        """`own` is the dial's score, or 1 − score when it is turned down. `held` names the rows of
+        `others` to hold still."""
+        self._own, self._others, self._held, self._gate = own, others, held, gate(own)
+        self._weights = np.zeros((len(by_taste), len(others)), np.float32)
+        self._offsets = np.zeros((len(by_taste), 1), np.float32)
+        self.doses = np.zeros((len(by_taste), MOST_NOTCHES + 1), np.float32)
+        self.reach = np.zeros(len(by_taste), int)
+        for person, (order, taste) in enumerate(by_taste):
+            rungs = self._solve(person, order, taste)
+            self.reach[person] = len(rungs)
+            self.doses[person, 1:] = rungs.max(initial=0)  # past the reach, the last dose repeats
+            self.doses[person, 1 : len(rungs) + 1] = rungs
+        # One person's lift is kept, for the next key press; a crowd's would fill the memory.
+        self._kept = self._lift(slice(None)) if len(by_taste) == 1 else None
+
+    @property
+    def lift(self) -> Floats:
+        return self._lift(slice(None)) if self._kept is None else self._kept
+
+    def _lift(self, people: slice | int) -> Floats:
+        lift: Floats = self._weights[people] @ self._others
+        lift += self._offsets[people]
+        lift *= self._gate
+        lift += self._own
+        return lift
+
+    def _solve(self, person: int, order: Ints, taste: Floats) -> Floats:
+        """Sets the person's counterweights, and gives the doses of their notches."""
+        own = self._own.take(order)
+        plain = ladder.solve(taste, own, own)
+        if not len(plain):
+            return plain
+        pool = np.union1d(ladder.contenders(own), np.arange(min(NEAR_HOME, len(own))))
+        dose = float(plain[:HELD_AT_NOTCH][-1])
+        others = self._others[:, order[pool]][self._held]
+        found = counterweights(taste[pool], own[pool], others, dose)
+        for strength in (1, 0.5):  # holding gives way before it costs the person a notch
+            self._weights[person, self._held] = strength * found.weights
+            self._offsets[person] = strength * found.offset
+            held = ladder.solve(taste, self._lift(person).take(order), own)
+            if len(held) >= len(plain):
+                return held
+        self._weights[person] = self._offsets[person] = 0
+        return plain
 
 
 class Calibrated(Controller):
@@ -64,42 +105,35 @@ class Calibrated(Controller):
             taste[taste >= np.partition(taste, cut, axis=1)[:, cut, None]] += head_start
         return taste
 
-    def _push(self, dial: Dial, notch: float) -> Push:
+    def _push(self, dial: Dial, notch: float) -> Floats:
         solution = self._solution(dial, 1 if notch > 0 else -1)
         whole, fraction = int(abs(notch)), abs(notch) % 1
         dose = solution.doses[:, whole]
         if fraction:
             dose = dose + float(fraction) * (solution.doses[:, whole + 1] - dose)
-        return Push(solution.mixes * dose[:, None], solution.signals)
+        return dose[:, None] * solution.lift
 
     def _solution(self, dial: Dial, sign: int) -> _Solution:
         if (dial, sign) not in self._solutions:
-            signals, own = self._signals_for(dial)
-            mixes = np.zeros((len(self.audience), len(signals)), np.float32)
-            doses = np.zeros((len(self.audience), MOST_NOTCHES + 1), np.float32)
-            reach = np.zeros(len(self.audience), int)
-            for person, (order, taste) in enumerate(self._by_taste):
-                mixes[person], rungs = _solve_person(taste, order, signals, own, sign)
-                reach[person] = len(rungs)
-                doses[person, 1:] = rungs.max(initial=0)
-                doses[person, 1 : len(rungs) + 1] = rungs
-            self._solutions[dial, sign] = _Solution(signals, mixes, doses, reach)
+            own = self._scores(dial) if sign > 0 else 1 - self._scores(dial)
+            solved = _Solution(own, self._offered_scores, self._held_by(dial), self._by_taste)
+            self._solutions[dial, sign] = solved
         return self._solutions[dial, sign]
 
-    def _signals_for(self, dial: Dial) -> tuple[Floats, int]:
-        """The scores of the dial and of those that it holds still, and which row is its own."""
+    def _held_by(self, dial: Dial) -> list[int]:
+        """Which of the model's dials this one holds still."""
         if dial in self._offered:
-            return self._offered_signals, self._offered.index(dial)
+            return [n for n, other in enumerate(self._offered) if other is not dial]
         # An added dial cannot be asked to hold still a tag that means nearly the same.
-        held = [d for d in self._offered if abs(d.direction @ dial.direction) < MOST_ALIKE]
-        return self._stack([dial, *held]), 0
+        likeness = (abs(other.direction @ dial.direction) for other in self._offered)
+        return [n for n, alike in enumerate(likeness) if alike < MOST_ALIKE]
 
-    def _stack(self, dials: list[Dial]) -> Floats:
-        return np.stack([dial.scores if self._use_known else dial.estimate for dial in dials])
+    def _scores(self, dial: Dial) -> Floats:
+        return dial.scores if self._use_known else dial.estimate
 
     @cached_property
-    def _offered_signals(self) -> Floats:
-        return self._stack(self._offered)
+    def _offered_scores(self) -> Floats:
+        return np.stack([self._scores(dial) for dial in self._offered])
 
     @cached_property
     def _by_taste(self) -> list[tuple[Ints, Floats]]:
@@ -109,26 +143,3 @@ class Calibrated(Controller):
             order = np.argsort(-scores)[: np.count_nonzero(scores > -np.inf)]
             ranked.append((order, scores[order]))
         return ranked
-
-
-def _solve_person(
-    taste: Floats, order: Ints, signals: Floats, own_row: int, sign: int
-) -> tuple[Floats, Floats]:
-    """A mix of the signals, and the doses of its notches."""
-    own = sign * signals[own_row].take(order)
-    others = np.arange(len(signals)) != own_row
-    plain = np.where(others, 0, sign).astype(np.float32)
-    plain_doses = ladder.solve(taste, own, own)
-    if not len(plain_doses):
-        return plain, plain_doses
-
-    pool = np.union1d(ladder.contenders(own), np.arange(min(NEAR_HOME, len(own))))
-    dose = float(plain_doses[:HELD_AT_NOTCH][-1])
-    weights = counterweights(taste[pool], own[pool], signals[:, order[pool]][others], dose)
-    for strength in (1, 0.5):  # holding gives way before it costs the person a notch
-        mix = plain.copy()
-        mix[others] = strength * weights
-        doses = ladder.solve(taste, (mix @ signals).take(order), own)
-        if len(doses) >= len(plain_doses):
-            return mix, doses
-    return plain, plain_doses

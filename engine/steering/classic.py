@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import TINY, Floats, unit
 from engine.model.directions import Dial
-from engine.steering.controller import Controller, Notches, Push, turned
+from engine.steering.controller import Controller, Notches, turned
 
 
 class Classic(Controller):
@@ -32,8 +32,8 @@ class Classic(Controller):
     def _taste(self) -> Floats:
         return self.model.space.dots(self.home) * self._item_weights
 
-    def _push(self, dial: Dial, notch: float) -> Push:
-        return self._same_for_all(notch * dial.sigma, dial.projection * self._item_weights)
+    def _push(self, dial: Dial, notch: float) -> Floats:
+        return float(notch * dial.sigma) * dial.projection * self._item_weights
 
     def _scale(self, notches: Notches) -> Floats:
         lengths = np.linalg.norm(self.position(notches), axis=1)

@@ -21,14 +21,6 @@ MOST_NOTCHES = 5
 Notches = Mapping[Dial, float]
 
 
-@dataclass(frozen=True, eq=False)
-class Push:
-    """What one dial adds to every score: weights (people × signals) @ signals (signals × items)."""
-
-    weights: Floats
-    signals: Floats
-
-
 @dataclass(frozen=True)
 class Parts:
     taste: float
@@ -47,7 +39,8 @@ class Controller(ABC):
         """People × items: a new array of the scores with every dial at rest, about 0 to 1."""
 
     @abstractmethod
-    def _push(self, dial: Dial, notch: float) -> Push: ...
+    def _push(self, dial: Dial, notch: float) -> Floats:
+        """What one dial adds to the scores: a row for each person, or one for all."""
 
     def _scale(self, notches: Notches) -> Floats | None:
         """A factor for each person that applies to taste and pushes alike."""
@@ -63,8 +56,8 @@ class Controller(ABC):
     def scores(self, notches: Notches) -> Floats:
         """People × items; −inf for what may not be listed."""
         total = self.taste.copy()
-        for push in _merged([self._push(dial, notch) for dial, notch in turned(notches)]):
-            total += np.dot(push.weights, push.signals)
+        for dial, notch in turned(notches):
+            total += self._push(dial, notch)
         if (scale := self._scale(notches)) is not None:
             total *= scale[:, None]
         if self.shape.popularity:
@@ -84,7 +77,7 @@ class Controller(ABC):
             taste=scale * float(self.taste[person, row]),
             popularity=self.shape.popularity * float(self.model.space.popularity[row]),
             dials={
-                name: scale * float(push.weights[person] @ push.signals[:, row])
+                name: scale * float(np.broadcast_to(push, self.taste.shape)[person, row])
                 for name, push in pushes.items()
             },
         )
@@ -103,20 +96,7 @@ class Controller(ABC):
         counts = self.model.space.counts
         return np.asarray(0.5 * np.log1p(counts) / np.log1p(counts.max()), np.float32)
 
-    def _same_for_all(self, weight: float, signal: Floats) -> Push:
-        return Push(np.full((len(self.audience), 1), weight, np.float32), signal[None])
-
 
 def turned(notches: Notches) -> list[tuple[Dial, float]]:
     """The dials that are off zero, in a fixed order, so that even rounding is the same."""
     return sorted(((d, n) for d, n in notches.items() if n), key=lambda pair: pair[0].name)
-
-
-def _merged(pushes: list[Push]) -> list[Push]:
-    """Pushes on the same signals become one, to pass over the catalogue once."""
-    merged: dict[int, Push] = {}
-    for push in pushes:
-        earlier = merged.get(id(push.signals))
-        weights = push.weights if earlier is None else earlier.weights + push.weights
-        merged[id(push.signals)] = Push(weights, push.signals)
-    return list(merged.values())

@@ -1,9 +1,13 @@
 """Counterweights that hold the other dials' tags still while one dial moves, for one person.
 
+    lift = own + gate · (weights · others + offset)
+
 A top-20 is a step function of the scores, so it is relaxed: item i is listed to the degree
-pᵢ = σ(zᵢ). Tilting z by θ · (tag scores) moves the list's mean scores smoothly, and the θ that puts
-them on target is the minimum of a convex function, which Newton's method finds in a few steps.
+pᵢ = σ(zᵢ). The list's mean scores then move smoothly with the weights, and Newton's method puts
+them on target in a few steps.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,38 +17,47 @@ from engine.steering.ladder import GUARDED
 FEWEST_ITEMS = 2 * GUARDED + 1
 STEPS = 5
 # Slack, so that tags which the catalogue cannot separate give way instead of wrecking the list.
-SLACK_ON_OTHERS = 0.03
+SLACK_ON_OTHERS = 0.015
 SLACK_ON_OWN = 0.05
 DAMPING = 0.02
+LEAST_GATE = 0.3
 
 
-def counterweights(taste: Floats, own: Floats, others: Floats, dose: float) -> Floats:
-    """Weights w for which lift = own + w · others gains what `own` alone gains at `dose`, while
-    the list's mean of each row of `others` stays where it is at rest."""
+class Counterweights(NamedTuple):
+    weights: Floats
+    offset: float
+
+
+def gate(own: Floats) -> Floats:
+    """Counterweights should choose among titles that have the tag, not bring in ones without it."""
+    return LEAST_GATE + (1 - LEAST_GATE) * own
+
+
+def counterweights(taste: Floats, own: Floats, others: Floats, dose: float) -> Counterweights:
+    """Those with which the list gains what `own` alone gains at `dose`, while its mean of each
+    row of `others` stays where it is at rest."""
     if len(taste) < FEWEST_ITEMS:
-        return np.zeros(len(others), np.float32)
+        return Counterweights(np.zeros(len(others)), 0.0)
     at_rest = _listed(_logits(taste)[0])
     z, softness = _logits(taste + dose * own)
     lifted = _listed(z)
-    # Each row is centered on its target, so that on target, features @ p = (0, …, 0, 20).
-    features = np.vstack(
-        [
-            others - (others @ at_rest / at_rest.sum())[:, None],
-            own - own @ lifted / lifted.sum(),
-            np.ones_like(own),
-        ]
+    # Each row is centered on its target, so that on target, measures @ p = (0, …, 0, 20).
+    means = others @ at_rest / at_rest.sum()
+    measures = np.vstack(
+        [others - means[:, None], own - own @ lifted / lifted.sum(), np.ones_like(own)]
     )
-    target = np.array([0] * (len(features) - 1) + [GUARDED])
+    target = np.array([0] * (len(measures) - 1) + [GUARDED])
+    levers = np.vstack([measures[:-2] * gate(own), measures[-2:]])
     own_tilt = dose / softness
     slack = np.array([SLACK_ON_OTHERS] * len(others) + [SLACK_ON_OWN, 0]) * GUARDED / own_tilt
     damped = np.diag(slack + DAMPING)
-    theta = np.zeros(len(features))
+    theta = np.zeros(len(levers))
     for _ in range(STEPS):
-        p = _listed(z + theta @ features)
-        gradient = features @ p - target + slack * theta
-        theta -= np.linalg.solve((features * (p * (1 - p))) @ features.T + damped, gradient)
-    weights: Floats = theta[:-2] / max(own_tilt + theta[-2], own_tilt / 3)
-    return weights
+        p = _listed(z + theta @ levers)
+        miss = measures @ p - target + slack * theta
+        theta -= np.linalg.solve((measures * (p * (1 - p))) @ levers.T + damped, miss)
+    weights = theta[:-2] / max(own_tilt + theta[-2], own_tilt / 3)
+    return Counterweights(weights, -float(weights @ means))
 
 
 def _listed(z: Floats) -> Floats:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (124, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
         self.sheet, self._status = Sheet(scene), StatusBar(scene)
         self._header, self._footer = HeaderBar(scene), FooterBar(scene)
         self._controls = [PersonaPanel(scene), ControlPanel(scene)]

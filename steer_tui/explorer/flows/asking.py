@@ -24,7 +24,7 @@ async def compare(app: Explorer) -> None:
         for name in CONTROLLERS
         if name != query.steering
     ]
-    note = "Another persona under the same dials, or this one under another controller."
+    note = "Another persona under the same dials, or another controller."
     kind, name = (await pick(app, "Compare with", note, choices)).split(" ", 1)
     app.do(Command("compare", kind, name))
 

@@ -12,6 +12,7 @@ from engine.workbench.readings import Reading
 from steer_tui.explorer.session.command import Command
 
 EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
+FILLERS = ("the", "a", "an", "of", "and", "in", "to", "-")
 
 
 class Span(NamedTuple):
@@ -45,8 +46,13 @@ def short_title(title: str, width: int) -> str:
         return title
     title = bare_title(title)
     head, _, subtitle = title.rpartition(": ")
-    room = width - cell_len(subtitle) - 2
-    return f"{cut(head, room)}: {subtitle}" if head and room >= 8 else cut(title, width)
+    words = head.split()
+    while cell_len(title) > width and len(words) > 1:
+        words.pop()
+        shorter = f"{' '.join(words).rstrip(':,')}… {subtitle}"
+        if cell_len(shorter) <= width and words[-1].lower() not in FILLERS:
+            return shorter
+    return cut(title, width)
 
 
 def bare_title(title: str) -> str:

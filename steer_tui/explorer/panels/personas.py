@@ -13,7 +13,6 @@ from steer_tui.explorer.panels.drawing import (
     rule,
     spaced,
     window,
-    wrap,
 )
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.session.command import Command
@@ -57,28 +56,23 @@ class PersonaPanel(Panel):
         personas = self.scene.personas
         gap = int(3 * len(personas) + 2 <= height)
         shown = window(len(personas), at, (height - 3 + gap) // (2 + gap))
-        cards = []
-        for n in shown:
-            persona = self.scene.state.query.persona if n == at else personas[n]
-            title = [
-                Span(self._title(persona), "strong" if n == at else ""),
-                Span(f"  {persona.about}" if n == at else "", "muted"),
-            ]
-            choose = Command("persona", persona.name)
-            history = wrap(
-                self._history(persona, (width - 2) * (1 + (n == at)) - 12 * (n == at)),
-                width - 2,
-                "muted",
-            )
-            cards.append(
-                [marked(padded(title, width - 2), n == at, None if n == at else choose)]
-                + [[Span("  "), span._replace(click=choose)] for [span] in history[: 1 + (n == at)]]
-            )
+        cards = [self._card(personas[n], n == at, width - 2) for n in shown]
         more = f"{at + 1} of {len(personas)}" if len(shown) < len(personas) else ""
         return [
             rule("Whose taste", width, [Span(more, "muted")] if more else None),
             [],
             *spaced(cards, gap),
+        ]
+
+    def _card(self, persona: Persona, chosen: bool, width: int) -> list[Line]:
+        """Its title and history; for the chosen one, what it is about as well."""
+        click = None if chosen else Command("persona", persona.name)
+        title = padded([Span(self._title(persona), "strong" if chosen else "")], width)
+        history = self._history(self.scene.state.query.persona if chosen else persona, width)
+        details = [cut(persona.about, width)] * (chosen and bool(persona.about)) + [history]
+        return [
+            marked(title, chosen, click),
+            *(marked([Span(text, "muted")], False, click) for text in details),
         ]
 
     def _title(self, persona: Persona) -> str:

@@ -9,10 +9,8 @@ from steer_tui.explorer.panels.drawing import (
     beside,
     cut,
     number,
-    padded,
     rule,
-    width_of,
-    wrap,
+    spread,
 )
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.session.command import Command
@@ -28,24 +26,10 @@ class SummaryPanel(Panel):
             return self._comparison(scene.listing, scene.rival_listing, width, height)
         facts = [self._mean(scene.listing), self._kept(scene.listing)]
         if height < 5:
-            label = f"mean {scene.state.watched}", f"along {scene.state.dial}"
-            plot = [
-                [
-                    Span(f"{cut(text, 19):>19} ", "muted"),
-                    Span(left, "muted"),
-                    *bars,
-                    Span(right, "muted"),
-                ]
-                for text, left, bars, right in zip(
-                    label, ("   ", "−5 "), self._bars(2, 1, 0), ("   ", " +5"), strict=True
-                )
-            ]
-            return [
-                [*padded(fact, width - 37), *line] for fact, line in zip(facts, plot, strict=True)
-            ]
+            plot = self._small_plot()
+            return [spread(fact, line, width) for fact, line in zip(facts, plot, strict=True)]
         half = (width - 3) // 2
-        effects = wrap(self._side_effects(), half, "muted")
-        left = [rule("What moved", half), [], *facts, [], *effects]
+        left = [rule("What moved", half), [], *facts, [], *self._side_effects()]
         return beside([left, self._plot(half, height)], half)
 
     def _mean(self, listing: Listing) -> Line:
@@ -66,15 +50,27 @@ class SummaryPanel(Panel):
             Span(f" of the unsteered {len(listing.rest)} remain"),
         ]
 
-    def _side_effects(self) -> str:
+    def _side_effects(self) -> list[Line]:
+        """The dials at rest whose tags moved all the same."""
         scene, query = self.scene, self.scene.state.query
-        if not query.notches:
-            return "Every dial is at rest."
         still = [name for name in scene.state.dials if not query.notch(name)]
         moved = [(name, drift(scene.dial(name), scene.listing)) for name in still]
         largest = sorted(moved, key=lambda pair: -abs(pair[1]))[:4]
-        named = [f"{name} {change(by)}" for name, by in largest if abs(by) >= SIDE_EFFECT]
-        return f"Side effects: {', '.join(named) or 'none to speak of'}."
+        lines = [
+            [Span(f"  {change(by)}  {name}", "muted")]
+            for name, by in largest
+            if abs(by) >= SIDE_EFFECT
+        ]
+        heading = "Side effects" if lines else "No side effects to speak of."
+        return [[Span(heading, "muted")], *lines] if query.notches else []
+
+    def _small_plot(self) -> list[Line]:
+        upper, lower = self._bars(2, 1, 1)
+        along = cut(self.scene.state.dial, 13)
+        return [
+            [*upper, Span("  ")],
+            [Span(f" along {along} −5 ", "muted"), *lower, Span("+5", "muted")],
+        ]
 
     def _plot(self, width: int, height: int) -> list[Line]:
         state = self.scene.state
@@ -118,11 +114,10 @@ class SummaryPanel(Panel):
 
     def _comparison(self, left: Listing, right: Listing, width: int, height: int) -> list[Line]:
         shared, half = len(set(left.rows) & set(right.rows)), (width - 3) // 2
-        overlap = [Span(f"{shared} in common", "strong cool"), Span(" (=)" * bool(shared), "muted")]
-        sides = [[self._mean(side), self._kept(side)] for side in (left, right)]
-        if height < 4:
-            for side, listing in zip(sides, (left, right), strict=True):
-                side[0].append(Span(f"  keeps {listing.kept}", "muted"))
-                del side[1]
-        centered = [Span(" " * ((width - width_of(overlap)) // 2)), *overlap]
-        return [*beside(sides, half), *[[]] * (height >= 4), centered]
+        overlap = [Span(f"{shared} in common", "strong cool"), Span(" (=)" * bool(shared), "cool")]
+        means = beside([[self._mean(side)] for side in (left, right)], half)
+        if height >= 5:
+            kept = beside([[self._kept(side)] for side in (left, right)], half)
+            return [rule("Side by side", width), [], *means, *kept, [], overlap]
+        remain = [f"{side.kept} of {len(side.rest)} remain" for side in (left, right)]
+        return [*means, spread([Span(remain[0].ljust(half + 3) + remain[1])], overlap, width)]

@@ -38,10 +38,9 @@ class ListPanel(Panel):
 
     def _single(self, width: int, depth: int) -> list[Line]:
         scene, state = self.scene, self.scene.state
-        bar_width = 20 if width >= 90 else 10 if width >= 60 else 4
-        # The chosen dial's column is kept even while empty, so that choosing a dial moves nothing.
-        dial_width = 14 if width >= 90 else 9
+        bar_width = 14 if width >= 84 else 10 if width >= 60 else 4
         other = state.dial != state.watched
+        dial_width = width // 8 if other else 0
         heading = [
             Span(fit(state.watched, bar_width + 6), "hot"),
             Span(_right(state.dial if other else "", dial_width), "dial"),

@@ -45,7 +45,12 @@ def nudge(bench: Workbench, state: State, command: Command) -> State:
         return replace(
             state, notice="That is as far as it goes." if at_end else out_of_room(name, sign)
         )
-    return replace(state, query=state.query.turned(name, notch))
+    query = state.query.turned(name, notch)
+    # Notches are solved one dial at a time, so the others can drown one out.
+    drowned = (
+        len(query.notches) > 1 and bench.listing(query).rows == bench.listing(state.query).rows
+    )
+    return replace(state, query=query, notice="The other dials outweigh that notch." * drowned)
 
 
 def set_notch(bench: Workbench, state: State, command: Command) -> State:
