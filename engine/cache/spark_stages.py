@@ -5,6 +5,8 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from engine.cache.ratings_form import restored_ratings, stored_ratings
 from engine.cache.stages import Data, Fit, data_stage, factors_stage
 from engine.cache.store import Store, Stored, digest
@@ -30,10 +32,12 @@ def penalty_like(flat: float, dataset: Dataset) -> float:
     """The regParam under which Spark, on the whole, penalises as `implicit` does with `flat`.
 
     Spark's penalty on a row is λ·n. Predictions do not change when users are scaled up and items
-    down, so only the geometric mean of the two sides' penalties counts: λ·√(n̄ users × n̄ items).
+    down, so only the geometric mean of the two sides' penalties counts. The loss is a sum over
+    ratings, so on each side n is that of the row in which the average rating lies: Σn² ÷ Σn.
     """
-    typical_count = int(dataset.item_counts.sum()) / math.sqrt(dataset.n_users * dataset.n_items)
-    return float(f"{flat / typical_count:.2g}")
+    sides = (dataset.histories.lengths, dataset.item_counts)
+    typical = math.sqrt(math.prod(np.average(counts, weights=counts) for counts in sides))
+    return float(f"{flat / typical:.2g}")
 
 
 def spark_training_stage(store: Store, data: Data, settings: Settings, cluster: Cluster) -> Fit:

@@ -114,7 +114,7 @@ def outside_stage(store: Store, data: Data, source: Embeddings, seed: int) -> Fi
     def make() -> Factors:
         from engine.model.outside import outside_factors
 
-        store.progress("Fitting the fold-in", None)
+        store.progress("Lining up the factors", None)
         return outside_factors(source, data.dataset, seed)
 
     return factors_stage(store, data, [fingerprint(data.recipe), source.fold_in, seed], make)

@@ -102,5 +102,5 @@ def _too_large(path: Path) -> SteerError:
     return SteerError(
         f"{path} is too large: a table may hold {MAX_TABLE_BYTES // 10**9} GB, "
         "and unpack to 200 times its packed size.",
-        "Keep a sample of the users, or only the columns that are needed.",
+        "Keep fewer rows or columns, or for ratings use build --trainer spark.",
     )

@@ -9,15 +9,14 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Histories
 from engine.model.factors import Factors, Settings
-from engine.model.holdout import prediction_recall, sample, split
+from engine.model.holdout import sample
 
 SAMPLED_USERS = 300
 CLOSE_ENOUGH = 0.2  # median distance from a fold-in to the model's own factor, over its length
-RELATIVE_PENALTIES = (0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)  # of YᵀY's mean eigenvalue
 
 
 def complete_settings(factors: Factors, histories: Histories, given: Mapping[str, Any]) -> Settings:
-    """What is not `given` is recovered from the user factors, or else chosen by recall."""
+    """What is not `given` is recovered from the user factors, or else a default."""
     settings = replace(factors.settings, **given)
     if "regularization" in given and "confidence" in given:
         return settings
@@ -25,7 +24,12 @@ def complete_settings(factors: Factors, histories: Histories, given: Mapping[str
         found := _recovered(factors, factors.users, histories, given)
     ):
         return found
-    return settings if "regularization" in given else _by_recall(factors, histories, settings)
+    if "regularization" in given:
+        return settings
+    # Recall cannot choose: the model has seen every rating, so the least penalty always wins.
+    # YᵀY's mean eigenvalue, the pull of all unrated items, suits factors of any scale.
+    typical_length = np.median(histories.lengths) if settings.penalty_per_rating else 1
+    return replace(settings, regularization=_rounded(factors.spectrum.mean() / typical_length))
 
 
 def _recovered(
@@ -64,20 +68,6 @@ def _solve_for_settings(factors: Factors, history: Ints, u: Floats) -> Floats:
     terms = np.stack([own.sum(0) - seen, -u], axis=1)
     solution: Floats = np.linalg.lstsq(terms, everything - seen)[0]
     return solution
-
-
-def _by_recall(factors: Factors, histories: Histories, settings: Settings) -> Settings:
-    """The model has seen the hidden items, so this recall is fit to choose by but not to report."""
-    data = split(histories, settings.seed, SAMPLED_USERS)
-    people = data.graded_people()
-    typical_length = np.median(histories.lengths) if settings.penalty_per_rating else 1
-    scale = factors.spectrum.mean() / typical_length
-    if not len(people):
-        return replace(settings, regularization=_rounded(scale))
-    return max(
-        (replace(settings, regularization=_rounded(scale * share)) for share in RELATIVE_PENALTIES),
-        key=lambda tried: prediction_recall(replace(factors, settings=tried), data, people).mean(),
-    )
 
 
 def _rounded(value: Any) -> float:

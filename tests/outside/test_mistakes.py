@@ -78,9 +78,23 @@ def test_ids_that_overlap_only_by_accident(shop, als):
 
 
 def test_the_right_ids_in_the_wrong_order(shop, als):
-    shuffled = np.random.default_rng(0).permutation(ITEM_IDS)
-    with pytest.raises(SteerError, match="do not line up with the ratings"):
-        opened(shop, write_npy(shop, als.item_factors, shuffled))
+    shuffled = np.random.default_rng(0).permutation(als.item_factors)
+    with pytest.raises(SteerError, match=r"do not line up with the ratings.*chance is 50%"):
+        opened(shop, write_npy(shop, shuffled))
+
+
+@pytest.mark.parametrize(("shift", "mended"), [(1, "moved down a row"), (-1, "moved up a row")])
+def test_a_slip_of_one_row_is_named(shop, als, shift, mended):
+    order = np.random.default_rng(0).permutation(len(ITEM_IDS))
+    factors = np.roll(als.item_factors[order], shift, axis=0)
+    with pytest.raises(SteerError, match=mended):
+        opened(shop, write_npy(shop, factors, np.array(ITEM_IDS)[order]))
+
+
+def test_rows_that_were_sorted_without_their_ids(shop, als):
+    unsorted = np.random.default_rng(0).permutation(ITEM_IDS)
+    with pytest.raises(SteerError, match="with the ids sorted by value"):
+        opened(shop, write_npy(shop, als.item_factors, unsorted))
 
 
 def test_users_whom_the_data_does_not_know(shop, als):

@@ -51,6 +51,8 @@ def test_the_census_outlives_new_tags_but_not_new_histories(shop, sampled):
     assert recounted.ratings_digest != data.ratings_digest
 
 
-def test_the_default_penalty_matches_a_flat_one_at_the_typical_row(sampled):
-    typical = np.sqrt(sampled.histories.lengths.mean() * sampled.item_counts.mean())
-    assert penalty_like(50, sampled) * typical == pytest.approx(50, rel=0.05)
+def test_the_default_penalty_matches_a_flat_one_at_the_average_rating(sampled):
+    histories = sampled.histories
+    users, items = histories.lengths[histories.owners], sampled.item_counts[histories.items]
+    typical = np.sqrt(users.mean() * items.mean())
+    assert penalty_like(50, sampled) * typical == pytest.approx(50, rel=0.03)

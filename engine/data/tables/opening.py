@@ -99,7 +99,7 @@ class TableReader:
         if len(relation) > MAX_PARQUET_ROWS:
             raise SteerError(
                 f"{shown} is too large: a table may hold {MAX_PARQUET_ROWS:,} rows.",
-                "Keep a sample of the users.",
+                "Keep a sample of the users, or for ratings use build --trainer spark.",
             )
         return relation
 
