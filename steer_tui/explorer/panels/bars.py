@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, cast
 
 from engine.workbench.readings import notes, reading
-from steer_tui.explorer.panels.drawing import Line, Span, spread, width_of, wrap
+from steer_tui.explorer.panels.drawing import Line, Span, cut, spread, width_of, wrap
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.session.command_line import changed_shape
 from steer_tui.explorer.session.shape_options import shape_options
@@ -25,7 +25,7 @@ class HeaderBar(_Bar):
         state, recipe = self.scene.state, self.scene.bench.recipe
         right = [Span("● REC  ", "hot strong", "record")] if self.explorer.recorder else []
         if action := self.explorer.playing:
-            right.append(Span(f" {action[:32]} ", "chip"))
+            right.append(Span(f" {cut(action, 32)} ", "chip"))
         if state.caption:
             return [spread([Span(state.caption, "strong")], right, width)]
         left = [

@@ -63,7 +63,7 @@ class ListPanel(Panel):
         return self._headed(rule(title, width, heading), rows, width, depth)
 
     def _side(self, listing: Listing, other: Listing, width: int, depth: int) -> list[Line]:
-        query, bar_width = listing.query, 8 if width >= 48 else 0
+        query, bar_width = listing.query, 8 if width >= 60 else 4 if width >= 44 else 0
         title = query.persona.title if query.steering == other.query.steering else query.steering
         rows = []
         for rank, row in enumerate(listing.rows, 1):

@@ -31,6 +31,8 @@ def seen(bench: Workbench, state: State, command: Command) -> State:
         else ", but is too little rated to shape it"
     )
     state = state.asking(persona=state.query.persona.having_seen(item_id))
+    if state.view == "history" and not state.in_list:
+        state = replace(state, line=[e.id for e in state.query.persona.history].index(item_id))
     return replace(state, notice=f"{bench.title_of(item_id)} joined the history{thin}.")
 
 

@@ -63,7 +63,7 @@ class Session:
 
     def run(self, command: Command) -> None:
         """Raises SteerError, with nothing changed, if the command cannot be carried out."""
-        before = replace(self.state, notice="")
+        before = self.state if command.verb == "caption" else replace(self.state, notice="")
         if command.verb == "data":
             self._switch_data(command.text)
         elif command.verb == "undo":
