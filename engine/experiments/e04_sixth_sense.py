@@ -102,7 +102,7 @@ def _finding(lab: Lab, personas: list[Persona], dial: str, shelves: list[Shelf])
     overlap = shared(shelves[0][FURTHEST], shelves[1][FURTHEST])
     both_rose = all(end.mean > start.mean + LEVEL for start, end in zip(before, after, strict=True))
     return Finding(
-        f"Mean {lab.model.watched} with {dial} at {FURTHEST}: {', '.join(moves)}. "
+        f"With {dial} at {FURTHEST}, the mean {lab.model.watched} score goes: {', '.join(moves)}. "
         f"They share {counted(overlap, 'title')}.",
         both_rose and overlap <= MOST_SHARED,
     )

@@ -38,5 +38,5 @@ def _never_tuned_on(lab: Lab, exam: Exam) -> Ints:
 
 
 EXPERIMENT = Experiment(
-    "E12", "A fair contest", "Which controller buys the same response at the least cost?", run, 300
+    "E12", "A fair contest", "Which controller buys the same response at the least cost?", run, 200
 )

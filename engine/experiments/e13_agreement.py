@@ -34,46 +34,69 @@ class Marks:
 def run(lab: Lab) -> Iterator[Part]:
     if not lab.judgements:
         raise Skip("It needs people's judgements: pass --judgements FILE.")
-    model, row_of = lab.model, cache(lab.bench.search.exact)
-    raters: dict[str, int] = {}
-    pairs: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
-    for tag, judgement in _about_tags(model, lab.judgements):
-        rater = raters.setdefault(judgement.rater, len(raters))
-        for lower, higher in ((row_of(a), row_of(b)) for a, b in judgement.pairs()):
-            if lower is not None and higher is not None and lower != higher:
-                pairs[tag].append((rater, lower, higher))
-    every = {tag: _marks(model, tag, np.array(pairs[tag])) for tag in sorted(pairs)}
-    marks = {tag: each for tag, each in every.items() if len(each.raters)}
-    if not marks:
+    direct, inferred = (_marks_by_tag(lab, with_same) for with_same in (False, True))
+    if not direct:
         raise Skip(f"No judgement names a tag of this data and two {lab.nouns} scored on it.")
 
-    pools = {"all tags": list(marks)}
-    if (core := [tag for tag in CORE if tag in marks]) and len(core) < len(marks):
-        pools["core tags"] = core
-    rows = {tag: _row([each]) for tag, each in marks.items()}
-    pooled = {name: _row([marks[tag] for tag in tags]) for name, tags in pools.items()}
-    count, by_scores, by_direction = pooled["all tags"]
+    count, by_scores, by_direction = _row(list(direct.values()))
     yield Finding(
         f"The tag scores order {by_scores:.0%} of {counted(count, 'pair')} as people do, and the "
         f"directions {by_direction:.0%}.",
         min(by_scores.mean, by_direction.mean) > 0.5,
     )
-    weakest = min(rows, key=lambda tag: rows[tag][2].mean)
-    yield Finding(f"The weakest direction is {weakest}, at {rows[weakest][2]:.0%}.")
-    yield table(
+    shares = {tag: float(marks.by_direction.mean()) for tag, marks in direct.items()}
+    weakest = min(shares, key=lambda tag: shares[tag])
+    yield Finding(f"The weakest direction is {weakest}, at {shares[weakest]:.0%}.")
+    yield _table(
         "agreement",
         "Pairs in the right order",
-        f"A judgement sorts {lab.nouns} into less, about the same and more; any two from different "
-        "groups make a pair. The share that each source orders rightly, over pairs with both "
-        "scores known. A tie counts half, so chance is 0.5. Errors are taken between raters.",
-        ["tag", "dial", number("pairs", 0), number("tag scores"), number("direction")],
-        [[tag, "yes" if tag in model.dial_names else "", *row] for tag, row in rows.items()]
-        + [[name, "", *row] for name, row in pooled.items()],
+        f"A judgement names {lab.nouns} that are less, and more, than a reference. This is the "
+        "share of the pairs in less < reference < more that each source orders rightly, where both "
+        "scores are known. A tie counts half, so chance is 0.5. Errors are taken between raters.",
+        lab.model,
+        direct,
     )
-    if "core tags" in pools:
+    yield _table(
+        "inferred",
+        "With the inferred pairs",
+        f"A harder test, in which {lab.nouns} judged about the same as the reference also stand in "
+        "its place.",
+        lab.model,
+        inferred,
+    )
+    if core := _core(direct):
         yield Sentence(f"The core tags are {listed(core)}.")
-    if unjudged := [name for name in model.dial_names if name not in marks]:
-        yield Sentence(f"Nobody judged {listed(unjudged)}.")
+    if unjudged := [name for name in lab.model.dial_names if name not in direct]:
+        yield Sentence(f"These dials have no judgements: {listed(unjudged)}.")
+
+
+def _marks_by_tag(lab: Lab, with_same: bool) -> dict[str, Marks]:
+    row_of = cache(lab.bench.search.exact)
+    raters: dict[str, int] = {}
+    pairs: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+    for tag, judgement in _about_tags(lab.model, lab.judgements):
+        rater = raters.setdefault(judgement.rater, len(raters))
+        for lower, higher in ((row_of(a), row_of(b)) for a, b in judgement.pairs(with_same)):
+            if lower is not None and higher is not None and lower != higher:
+                pairs[tag].append((rater, lower, higher))
+    every = {tag: _marks(lab.model, tag, np.array(pairs[tag])) for tag in sorted(pairs)}
+    return {tag: marks for tag, marks in every.items() if len(marks.raters)}
+
+
+def _core(marks: dict[str, Marks]) -> list[str]:
+    """None where they would only repeat the row for all tags."""
+    core = [tag for tag in CORE if tag in marks]
+    return core if len(core) < len(marks) else []
+
+
+def _table(key: str, title: str, about: str, model: Model, marks: dict[str, Marks]) -> Part:
+    pools = {"all tags": list(marks), "core tags": _core(marks)}
+    rows = [[tag, "yes" if tag in model.dial_names else "", *_row([marks[tag]])] for tag in marks]
+    rows += [
+        [name, "", *_row([marks[tag] for tag in tags])] for name, tags in pools.items() if tags
+    ]
+    columns = [number("pairs", 0), number("tag scores"), number("direction")]
+    return table(key, title, about, ["tag", "dial", *columns], rows)
 
 
 def _about_tags(model: Model, judgements: Sequence[Judgement]) -> Iterator[tuple[str, Judgement]]:

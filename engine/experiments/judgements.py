@@ -23,13 +23,18 @@ EXAMPLE = '["Up (2009)", "Alien (1979)"]'
 class Judgement:
     rater: str
     attribute: str
+    reference: str
     less: tuple[str, ...]
-    same: tuple[str, ...]  # the reference title, and those judged about level with it
+    same: tuple[str, ...]
     more: tuple[str, ...]
 
-    def pairs(self) -> list[tuple[str, str]]:
-        """Every (lower, higher) that follows from the three groups."""
-        groups = combinations((self.less, self.same, self.more), 2)
+    def pairs(self, with_same: bool) -> list[tuple[str, str]]:
+        """Every (lower, higher) that follows from less < reference < more.
+
+        `with_same` lets the titles judged about the same stand where the reference does.
+        """
+        middle = (self.reference, *self.same) if with_same else (self.reference,)
+        groups = combinations((self.less, middle, self.more), 2)
         return [pair for lower, higher in groups for pair in product(lower, higher)]
 
 
@@ -58,8 +63,9 @@ def read_judgements(path: Path) -> list[Judgement]:
             Judgement(
                 rater.strip() or f"row {n}",
                 clean(attribute).lower(),
+                clean(reference),
                 titles("less", less),
-                (clean(reference), *titles("same", same)),
+                titles("same", same),
                 titles("more", more),
             )
             for n, (attribute, reference, less, more, same, rater) in enumerate(

@@ -9,7 +9,7 @@ from typing import Self
 from engine.experiments.parts import Chart, Point
 
 WIDTH, HEIGHT = 480, 300
-LEFT, RIGHT, TOP, BOTTOM = 62, 464, 12, 254  # the edges of the plot
+LEFT, RIGHT, TOP, BOTTOM = 70, 464, 12, 254  # the edges of the plot
 COLOURS = 9
 MOST_TICKS = 6
 

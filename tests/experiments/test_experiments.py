@@ -1,0 +1,166 @@
+"""The experiments on a bookshop whose traits are known, and on odd cuts of it."""
+
+import json
+import re
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine import experiments
+from engine.cache.build import Built
+from engine.experiments import e08_shared_intent, e11_placement
+from engine.experiments.report import to_json
+from engine.experiments.run import Plan, known_experiments, run_report
+from engine.workbench.bench import Workbench
+from steer_tui.report.html import html_page
+from steer_tui.report.markdown import markdown
+from tests.experiments.world import World
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def report_of(bench, *only, size=6, seed=0):
+    sizes = {code: size for code, each in known_experiments().items() if each.sample}
+    return run_report(bench, Plan(only, seed, sizes))
+
+
+def prose(report):
+    """The report as it is read, once it is known to hold no NaN."""
+    json.dumps(to_json(report), allow_nan=False)
+    text = markdown(report)
+    assert not re.search(r"\b(nan|inf|None)\b", text + html_page(report))
+    return text
+
+
+@pytest.fixture(scope="module")
+def report(bench):
+    return report_of(bench, size=24)
+
+
+def rows(report, code, key):
+    return {row[0]: record for row, record in _both(report.experiments[code].table(key))}
+
+
+def _both(table):
+    return zip(table.rows, table.records(), strict=True)
+
+
+def test_every_experiment_runs_and_speaks_of_books(report):
+    assert list(report.experiments) == [f"E{n}" for n in (1, 2, 3, 4, 7, 8, 9, 10, 11, 12, 13)]
+    assert [code for code, section in report.experiments.items() if section.skipped] == ["E13"]
+    assert "held-out books" in prose(report) and "film" not in prose(report)
+
+
+def test_the_choice_of_k_follows_from_its_table(report):
+    recalls = {k: row["recall@20"] for k, row in rows(report, "E1", "recall").items()}
+    best = max(recalls.values(), key=lambda recall: recall.mean)
+    [choice] = report.experiments["E1"].table("choice").records()
+    assert choice["chosen k"] == min(k for k, r in recalls.items() if r.mean >= best.mean - best.se)
+    assert choice["built with k"] == 6
+
+
+def test_planted_traits_steer(report):
+    found = rows(report, "E3", "steerability")
+    assert set(found) == {"scary", "funny", "sad", "all dials"}
+    assert all(row["slope per σ"].above_zero for row in found.values())
+
+
+def test_cross_talk_has_steerability_on_its_diagonal(report):
+    own = rows(report, "E3", "steerability")
+    for dial, row in rows(report, "E9", "dials").items():
+        assert row[dial].mean == pytest.approx(own[dial]["slope per σ"].mean)
+
+
+def test_the_genre_filter_lists_only_its_genre(report, bench):
+    lists = next(b for b in report.experiments["E4"].blocks if getattr(b, "lists", None)).lists
+    genres = [bench.catalogue.genres[bench.catalogue.row_of[e.id]] for e in lists["horror filter"]]
+    assert genres == [["horror"]] * 10
+
+
+def test_the_rerank_is_matched_to_steering_on_every_dial(report):
+    found = report.experiments["E8"].table("dials").records()
+    steer, rerank = (
+        [row["response"].mean for row in found if row["controller"] == name]
+        for name in ("steer", "rerank")
+    )
+    assert rerank == pytest.approx(steer, abs=0.002)
+
+
+def test_mmr_adds_variety_and_beta_popularity(report):
+    table = report.experiments["E7"].table("options")
+    found = {tuple(row[:3]): record for row, record in _both(table)}
+    plain = found["cosine", "0", "1"]
+    assert len(found) == 18
+    assert found["cosine", "0", "0.6"]["ILD"].mean > plain["ILD"].mean
+    assert found["cosine", "0.3", "1"]["popularity bias"].mean > plain["popularity bias"].mean
+
+
+def test_the_contest_is_at_one_response_and_from_the_models_own_list(report):
+    found = rows(report, "E12", "open")
+    responses = [row["response"].mean for row in found.values()]
+    assert responses == pytest.approx([responses[0]] * 5, abs=1e-6)
+    assert found["calibrated"]["recall at rest"] == found["rerank"]["recall at rest"]
+
+
+def test_a_direction_moves_hidden_items_and_a_filter_cannot(report):
+    found = rows(report, "E12", "hidden50")
+    assert found["directions alone"]["hidden response"].above_zero
+    assert found["filter"]["hidden response"].mean == pytest.approx(0, abs=1e-6)
+
+
+def test_an_experiment_does_not_depend_on_which_others_run(bench, report):
+    assert report_of(bench, "E10", size=24).experiments["E10"] == report.experiments["E10"]
+    assert report_of(bench, "E10", size=24, seed=1).experiments["E10"] != report.experiments["E10"]
+
+
+@pytest.mark.parametrize(
+    ("world", "reasons"),
+    [
+        (
+            World(stars=False, genres=False, personas=()),
+            ["too few users gave stars", "no book is in “horror”", "two unlike users stand in"],
+        ),
+        (World(tags=("funny",), personas=("gentle",)), ["It takes two personas"]),
+        (World(tags=("scary",)), ["scary is the only one"]),
+        (World(scored=0.5), ["90% of scores hidden is left out"]),
+        (World(users=30, items=30, reads=16), ["For 6 users"]),
+        (World(users=500, items=60, reads=2), ["No user has the three ratings"]),
+    ],
+)
+def test_odd_data_skips_a_part_and_says_why(world, reasons, tmp_path):
+    text = prose(report_of(Workbench.load(world.write(tmp_path / "odd"), tmp_path)))
+    assert all(reason in text for reason in reasons)
+    assert "Each dial on its own tag" in text
+
+
+def test_with_no_opposed_pair_only_what_needs_pairs_is_skipped(bench, monkeypatch):
+    for module in (e08_shared_intent, e11_placement):
+        monkeypatch.setattr(module, "opposed_pairs", lambda *_: np.empty((2, 0), int))
+    report = report_of(bench, "E8", "E11")
+    assert "cosine ≤ 0" in report.experiments["E8"].skipped
+    assert "Pair overlap is left out" in prose(report)
+    assert list(rows(report, "E11", "placements")["centroid"])[-1] == "slope per σ"
+
+
+def test_outside_factors_are_never_retrained_or_graded_on_recall(bench, tmp_path):
+    built = bench.built
+    factors = replace(built.fit.factors, settings=replace(built.fit.factors.settings, trainer="x"))
+    fit, model = replace(built.fit, factors=factors), replace(built.model, factors=factors)
+    report = report_of(Workbench(Built(built.data, fit, model, built.personas), tmp_path))
+    assert "The factors come from elsewhere (x)" in prose(report)
+    assert not re.search(r"\| (recall|serendipity)", prose(report))
+    assert "own list kept" in rows(report, "E12", "open")["calibrated"]
+    assert not list(tmp_path.glob("cache/factors-*"))
+
+
+def test_a_new_module_is_a_new_experiment(bench, tmp_path, monkeypatch, request):
+    (tmp_path / "e14_count.py").write_text(
+        "from engine.experiments.lab import Experiment\n"
+        "from engine.experiments.parts import Finding\n"
+        "EXPERIMENT = Experiment('E14', 'Count', 'How many?', lambda lab: [Finding(lab.nouns)])\n"
+    )
+    monkeypatch.setattr(experiments, "__path__", [*experiments.__path__, str(tmp_path)])
+    request.addfinalizer(lambda: sys.modules.pop("engine.experiments.e14_count"))
+    assert "**E14** · books" in prose(report_of(bench, "E14"))

@@ -1,0 +1,74 @@
+"""A small invented bookshop, in which three traits decide what people read."""
+
+import csv
+from dataclasses import dataclass
+
+import numpy as np
+
+TRAITS = ("scary", "funny", "sad")
+HOSTILE = "A|B <script>alert(1)</script> [red]x[/zero] *y*"
+RECIPE = """format = 1
+noun = "book"
+anchors = ["{anchor}"]
+[model]
+factors = 6
+regularization = 10
+"""
+PERSONA = '[personas.{name}]\ntitle = "{title}"\ntitles = {titles}\n'
+
+
+@dataclass(frozen=True)
+class World:
+    users: int = 70
+    items: int = 80
+    reads: int = 14
+    stars: bool = True
+    genres: bool = True
+    personas: tuple[str, ...] = ("gentle", "grim")
+    tags: tuple[str, ...] = TRAITS
+    scored: float = 1.0  # the share of the scores that are known
+
+    @property
+    def traits(self):
+        return np.random.default_rng(1).random((self.items, len(TRAITS)))
+
+    def title(self, item):
+        return HOSTILE if item == 0 else f"Book {item} <i>|[b]"
+
+    def write(self, folder):
+        folder.mkdir(parents=True)
+        random, traits = np.random.default_rng(2), self.traits
+        ratings = []
+        for user in range(self.users):
+            liking = (traits - 0.5) @ random.normal(size=len(TRAITS)) * 6
+            liking += random.gumbel(size=self.items)
+            liking[0] += 3  # so that the hostile title is rated enough to be modelled
+            for place, item in enumerate(np.argsort(-liking)[: self.reads]):
+                ratings.append((f"u{user}", item, 5 - place % 3 if self.stars else ""))
+        genres = np.where((traits[:, 0] > 0.7) & self.genres, "horror", "novel")
+        scores = [
+            (item, tag, round(traits[item, TRAITS.index(tag)], 3))
+            for tag in self.tags
+            for item in range(self.items)
+            if random.random() < self.scored
+        ]
+        items = [(item, self.title(item), genres[item]) for item in range(self.items)]
+        write_csv(folder / "ratings.csv", ("user", "item", "rating"), ratings)
+        write_csv(folder / "items.csv", ("id", "title", "genres"), items)
+        write_csv(folder / "tags.csv", ("item", "tag", "score"), scores)
+        (folder / "recipe.toml").write_text(self._recipe(), encoding="utf-8")
+        return folder
+
+    def _recipe(self):
+        by_fright = np.argsort(self.traits[:, 0])
+        shelves = zip(self.personas, (by_fright[:8], by_fright[-8:]), strict=False)
+        return RECIPE.format(anchor=HOSTILE) + "".join(
+            PERSONA.format(name=name, title=f"The {name} [red]", titles=[*map(self.title, shelf)])
+            for name, shelf in shelves
+        )
+
+
+def write_csv(path, header, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
