@@ -104,14 +104,15 @@ class _FittedTable:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         rows = cells.shown_rows(self.table)
         for chosen in self._column_sets(rows, options.max_width):
-            grid = _ruled()
-            for n in chosen:
-                column = self.table.columns[n]
-                header = Text(column.name)
+            grid, columns = _ruled(), [self.table.columns[n] for n in chosen]
+            tight = [self._width(rows, n) for n in chosen]
+            roomy = [max(w, cell_len(c.name)) for w, c in zip(tight, columns, strict=True)]
+            fits = sum(roomy) + GAP * (len(chosen) - 1) <= options.max_width
+            for column, width in zip(columns, roomy if fits else tight, strict=True):
                 if column.digits is None:
-                    grid.add_column(header, overflow="fold")
+                    grid.add_column(Text(column.name), overflow="fold")
                 else:
-                    grid.add_column(header, justify="right", width=self._width(rows, n))
+                    grid.add_column(Text(column.name), justify="right", width=width)
             for row in rows:
                 grid.add_row(*map(_cell, (row[n] for n in chosen)))
             yield from (BLANK, grid)

@@ -40,11 +40,9 @@ def report(bench):
 
 
 def rows(report, code, key):
-    return {row[0]: record for row, record in _both(report.experiments[code].table(key))}
-
-
-def _both(table):
-    return zip(table.rows, table.records(), strict=True)
+    """A table's records, by their first cell."""
+    found = report.experiments[code].table(key).records()
+    return {next(iter(record.values())): record for record in found}
 
 
 def test_every_experiment_runs_and_speaks_of_books(report):
@@ -89,8 +87,8 @@ def test_the_rerank_is_matched_to_steering_on_every_dial(report):
 
 
 def test_mmr_adds_variety_and_beta_popularity(report):
-    table = report.experiments["E7"].table("options")
-    found = {tuple(row[:3]): record for row, record in _both(table)}
+    options = report.experiments["E7"].table("options").records()
+    found = {(row["similarity"], row["β"], row["λ"]): row for row in options}
     plain = found["cosine", "0", "1"]
     assert len(found) == 18
     assert found["cosine", "0", "0.6"]["ILD"].mean > plain["ILD"].mean
