@@ -52,7 +52,7 @@ def _retention(lab: Lab, recalls: Floats, n_users: int) -> Iterator[Part]:
     rest, worst = by_step[REST], min(by_step[0], by_step[-1], key=lambda recall: recall.mean)
     if rest.mean > 0:
         yield Finding(
-            f"At ±2σ, recall keeps {worst.mean / rest.mean:.0%} or more of its {rest:.3f} at rest.",
+            f"At ±2σ, recall is at worst {worst.mean / rest.mean:.0%} of its {rest:.3f} at rest.",
             worst.mean >= SURVIVES * rest.mean,
         )
     curve = {"recall@20": points(STEPS, by_step)}
