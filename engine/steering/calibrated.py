@@ -22,6 +22,7 @@ from engine.steering.shape import Shape
 KNEE = 0.05  # taste is logarithmic in the prediction down to this share of a person's best
 HEAD_STARTS = {ladder.SHOWN: 0.02, ladder.GUARDED: 0.05}  # by the length of the list at rest
 HELD_AT_NOTCH = 2
+SOLVED_AMONG = 50_000  # items by taste; those past it are too far behind to bear on a notch
 NEAR_HOME = 400  # items by taste on which counterweights are solved, besides the contenders
 
 
@@ -63,7 +64,8 @@ class _Solution:
         plain = ladder.solve(taste, own, own)
         if not len(plain):
             return plain
-        pool = np.union1d(ladder.contenders(own), np.arange(min(NEAR_HOME, len(own))))
+        rows = ladder.contenders(own)
+        pool = np.concatenate([np.arange(min(NEAR_HOME, len(own))), rows[rows >= NEAR_HOME]])
         dose = float(plain[:HELD_AT_NOTCH][-1])
         others = self._others[:, order[pool]][self._held]
         found = counterweights(taste[pool], own[pool], others, dose)
@@ -140,6 +142,8 @@ class Calibrated(Controller):
         """For each person, the rows that may be listed, best first, and their scores at rest."""
         ranked: list[tuple[Ints, Floats]] = []
         for scores in self.scores({}):
-            order = np.argsort(-scores)[: np.count_nonzero(scores > -np.inf)]
+            cut = max(len(scores) - SOLVED_AMONG, 0)
+            rows = np.flatnonzero(scores > (np.partition(scores, cut)[cut] if cut else -np.inf))
+            order = rows[np.argsort(-scores[rows])]
             ranked.append((order, scores[order]))
         return ranked

@@ -33,7 +33,9 @@ class Classic(Controller):
         return self.model.space.dots(self.home) * self._item_weights
 
     def _push(self, dial: Dial, notch: float) -> Floats:
-        return float(notch * dial.sigma) * dial.projection * self._item_weights
+        if dial not in self._steps:
+            self._steps[dial] = dial.sigma * dial.projection * self._item_weights
+        return float(notch) * self._steps[dial]
 
     def _scale(self, notches: Notches) -> Floats:
         lengths = np.linalg.norm(self.position(notches), axis=1)
@@ -45,6 +47,11 @@ class Classic(Controller):
     @property
     def _taste_of_a_stranger(self) -> Floats:
         return self.model.radius * super()._taste_of_a_stranger
+
+    @cached_property
+    def _steps(self) -> dict[Dial, Floats]:
+        """What one notch of each dial adds, kept from its first use."""
+        return {}
 
     @cached_property
     def _item_weights(self) -> Floats:

@@ -6,29 +6,24 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from engine.errors import SteerError
 from engine.version import __version__
 from steer_tui.cli import (
     data_commands,
-    explorer_commands,
     import_command,
     model_commands,
     recommend_command,
     report_command,
+    script_commands,
 )
-from steer_tui.cli.options import Home, OptionalData, data_for
-from steer_tui.cli.output import print_error
-
-USER_MISTAKE = 2
+from steer_tui.cli.explore import explore
+from steer_tui.cli.options import Home, OptionalData
+from steer_tui.cli.output import mistakes_reported
 
 
 class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
-        try:
+        with mistakes_reported():
             return super().invoke(ctx)
-        except SteerError as error:
-            print_error(error)
-            raise typer.Exit(USER_MISTAKE) from error
 
 
 app = typer.Typer(
@@ -45,13 +40,13 @@ app.command("import")(import_command.import_history)
 app.command("build")(model_commands.build)
 app.command("datasets")(data_commands.datasets)
 app.command("init")(data_commands.init)
-app.command("record")(explorer_commands.record)
-app.command("replay")(explorer_commands.replay)
+app.command("record")(script_commands.record)
+app.command("replay")(script_commands.replay)
 app.command("export")(model_commands.export)
 
 
 @app.callback(invoke_without_command=True)
-def explore(
+def start(
     ctx: typer.Context,
     data: OptionalData = None,
     persona: Annotated[str | None, typer.Option(metavar="NAME", help="Whom to start with.")] = None,
@@ -73,8 +68,4 @@ def explore(
         given = {"data": data, "persona": persona, "home": home}
         ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
         return
-    explorer_commands.open_explorer(data_for(data, persona), persona, home, record)
-
-
-def main() -> None:
-    app(prog_name="steer-tui")
+    explore(data, persona, home, record)

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-DEFAULT_DATA = "films"
+from steer_tui.cli.explore import DEFAULT_DATA
+
+__all__ = ["DEFAULT_DATA", "Data", "Home", "Json", "OptionalData"]
 
 _DATA = typer.Option(
     "--data",
@@ -20,10 +22,3 @@ Home = Annotated[
     typer.Option("--home", metavar="DIR", help="Where built things go (or set STEER_TUI_HOME)."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-
-
-def data_for(data: str | None, persona: str | None) -> str:
-    """Without --data, a saved persona opens the data set that it was saved with."""
-    from engine.personas.library import data_of_persona
-
-    return data or (data_of_persona(persona) if persona else None) or DEFAULT_DATA

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.cache.build import Wishes
     from engine.workbench.bench import Workbench
 
+USER_MISTAKE = 2
 PIPE_WIDTH = 400  # a pipe has no width to wrap to
 
 
@@ -53,6 +54,16 @@ def print_error(error: SteerError) -> None:
     for text, style in ((f"Error: {error.problem}", "bold red"), (error.remedy, "")):
         for line in text.splitlines():
             say(clean(line), style, stderr=True)
+
+
+@contextmanager
+def mistakes_reported() -> Iterator[None]:
+    """A mistake of the user's ends in a message and exit code 2, never in a traceback."""
+    try:
+        yield
+    except SteerError as error:
+        print_error(error)
+        sys.exit(USER_MISTAKE)
 
 
 @contextmanager

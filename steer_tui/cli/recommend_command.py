@@ -7,7 +7,8 @@ from typer import Option
 
 from engine.errors import SteerError
 from engine.results import Explanation, Item, Recommendation
-from steer_tui.cli.options import Home, Json, OptionalData, data_for
+from steer_tui.cli.explore import data_for
+from steer_tui.cli.options import Home, Json, OptionalData
 from steer_tui.cli.output import open_bench, print_json, print_table, say
 from steer_tui.wording import movement, signed
 

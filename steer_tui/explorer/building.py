@@ -40,7 +40,7 @@ class BuildScreen(Screen[Outcome]):
     class Ended(Message):
         outcome: Outcome
 
-    def __init__(self, data: str, home: Path | None) -> None:
+    def __init__(self, data: str, home: str | Path | None) -> None:
         super().__init__()
         self._data, self._home = data, home
         self._cancelled = Event()
@@ -95,7 +95,7 @@ class BuildScreen(Screen[Outcome]):
 class FirstBuild(ThemedApp[Outcome]):
     """Shows the build before there is a model for the explorer to open on."""
 
-    def __init__(self, data: str, home: Path | None, theme: str) -> None:
+    def __init__(self, data: str, home: str | Path | None, theme: str) -> None:
         super().__init__(theme)
         self._building = BuildScreen(data, home)
 

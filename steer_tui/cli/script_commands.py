@@ -1,7 +1,6 @@
-"""Commands that run the explorer: live, from a script, or into a file."""
+"""Commands that play a script: in the explorer, as a check, or into a file."""
 
 import re
-import sys
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,39 +8,21 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from engine.errors import SteerError
+from steer_tui.cli.explore import require_terminal, run
 from steer_tui.cli.options import Home
 from steer_tui.cli.output import open_bench, print_table, say
 from steer_tui.wording import count
 
 if TYPE_CHECKING:
-    from steer_tui.explorer.app import Explorer
     from steer_tui.recording.script import Script
     from steer_tui.recording.timeline import Opener
 
-CANCELLED = 130
 LISTS_DIFFER = 1
 
 ScriptName = Annotated[
     str,
     Argument(metavar="SCRIPT", help="A file, or sixth-sense, tour or classic-vs-calibrated."),
 ]
-
-
-def open_explorer(data: str, persona: str | None, home: Path | None, record: Path | None) -> None:
-    _require_terminal("In a pipe or a script, use `steer-tui recommend` or `steer-tui report`.")
-    if record and record.exists():
-        raise SteerError(f"{record} is there already.", "Record to another file, or remove it.")
-    from steer_tui.explorer.launch import make_explorer, open_or_build
-
-    if (bench := open_or_build(data, home)) is None:
-        say("The build was cancelled. Its finished stages are kept.", stderr=True)
-        raise Exit(CANCELLED)
-    app = make_explorer(bench, persona)
-    if record:
-        from steer_tui.recording.recorder import Recorder
-
-        app.recorder = Recorder(app.session, record)
-    _run(app)
 
 
 def replay(
@@ -68,12 +49,12 @@ def replay(
         _check(script, opener)
     else:
         list(timeline.rehearse(script, opener))
-        _require_terminal("Without one, use `steer-tui replay --check` or `steer-tui record`.")
+        require_terminal("Without one, use `steer-tui replay --check` or `steer-tui record`.")
         from steer_tui.explorer.launch import personal_keymap
         from steer_tui.recording.player import Player
 
         session = timeline.fresh_session(script, opener)
-        _run(Player(session, timeline.beats(script), speed, personal_keymap()))
+        run(Player(session, timeline.beats(script), speed, personal_keymap()))
 
 
 def record(
@@ -115,16 +96,3 @@ def _check(script: "Script", opener: "Opener") -> None:
 
 def _opener(home: Path | None) -> "Opener":
     return cache(lambda data: open_bench(data, home))
-
-
-def _require_terminal(remedy: str) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise SteerError("The explorer needs a terminal.", remedy)
-
-
-def _run(app: "Explorer") -> None:
-    app.run()
-    if app.recorder:
-        app.recorder.finish()
-        say(f"Recorded {app.recorder.path}", stderr=True)
-    raise Exit(app.return_code or 0)
