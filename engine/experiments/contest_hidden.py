@@ -18,7 +18,7 @@ from engine.experiments.contest_open import curve_charts, curve_table
 from engine.experiments.estimate import Estimate
 from engine.experiments.lab import Exam, Lab, Skip
 from engine.experiments.parts import Part, Sentence, change, number, table
-from engine.experiments.phrases import listed
+from engine.experiments.phrases import counted, listed
 
 REPLACED = 0.2  # of the list at rest
 
@@ -39,6 +39,7 @@ def parts(lab: Lab, exam: Exam, users: Ints, share: float) -> Iterator[Part]:
     if lost := [name for name in exam.model.dial_names if name not in model.dial_names]:
         yield Sentence(f"With {title}, too few are left to fit {listed(lost)}.")
     runs = contest(model, exam.model, users, exam.wanted(users), UPWARD, lab.progress, title)
+    yield Sentence(f"Next, the same contest with {title}, for {counted(len(users), 'user')}.")
     yield from curve_charts(key, title, runs)
     yield from _on_hidden_scores(lab, key, title, runs, hidden)
     yield from _on_true_response(lab, key, title, runs)

@@ -27,8 +27,10 @@ def run(lab: Lab) -> Iterator[Part]:
         "work on the model's own prediction."
     )
     yield from contest_open.parts(lab, exam, users)
+    # Calibrating is the report's dearest step, and these effects are large enough for fewer users.
+    half = lab.users(users, most=max(lab.size // 2, 2))
     for share in HIDDEN_SHARES:
-        yield from contest_hidden.parts(lab, exam, users, share)
+        yield from contest_hidden.parts(lab, exam, half, share)
     yield from contest_personas.parts(lab)
 
 
