@@ -8,7 +8,7 @@ run: $(INSTALLED)
 	$(BIN)/steer-tui
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n 2
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
 
 test-spark: $(INSTALLED)
 	$(BIN)/pip install -q -e '.[spark]'
@@ -18,6 +18,19 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# DATA is a folder or a data set's name; LARGE=1 adds a build of ml-25m's size.
+DATA ?= goodbooks
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.nudge --data $(DATA)
+	$(BIN)/python -m benchmarks.screen --data $(DATA)
+	$(BIN)/python -m benchmarks.build --data $(DATA) $(if $(LARGE),--ml-25m)
+
+pictures: $(INSTALLED)
+	$(BIN)/steer-tui record sixth-sense --out docs/pictures/sixth-sense.gif
+	$(BIN)/steer-tui record docs/pictures/first-screen.steer --size 160x50 --out docs/pictures/first-screen.svg
+	$(BIN)/steer-tui record docs/pictures/why.steer --size 80x24 --out docs/pictures/why.svg
+	$(BIN)/steer-tui record docs/pictures/compare.steer --size 80x24 --out docs/pictures/compare.svg
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,12 +1,28 @@
+import asyncio
+import inspect
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from engine.workbench.bench import Workbench
+from tests import planted
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """Runs `async def` tests, which Pilot needs."""
+    test = pyfuncitem.obj
+    if not inspect.iscoroutinefunction(test):
+        return None
+    arguments = {name: pyfuncitem.funcargs[name] for name in inspect.signature(test).parameters}
+    asyncio.run(test(**arguments))
+    return True
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +57,18 @@ def films():
     import engine
 
     return engine.load("films")
+
+
+@pytest.fixture(scope="session")
+def film_bench(home):
+    return Workbench.load("films", home)
+
+
+@pytest.fixture(scope="session")
+def planted_folder(tmp_path_factory):
+    return planted.write(tmp_path_factory.mktemp("generated") / "planted")
+
+
+@pytest.fixture(scope="session")
+def planted_bench(planted_folder, home):
+    return Workbench.load(planted_folder, home)

@@ -145,5 +145,6 @@ def _grade(guesses: Floats, high: Bools, low: Bools, folds: list[slice]) -> tupl
         return np.nan, np.nan
     mean = float(np.mean(areas))
     # Five folds agree by luck often enough to pass a shuffled tag, so sample size sets a floor.
+    # Each item both trains and grades, which under chance doubles the variance.
     between_folds = float(np.std(areas, ddof=1) / np.sqrt(len(areas)))
-    return mean, max(between_folds, auc_se(mean, n_high, n_low))
+    return mean, max(between_folds, 2**0.5 * auc_se(mean, n_high, n_low))

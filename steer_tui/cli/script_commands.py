@@ -48,7 +48,7 @@ def replay(
     elif check:
         _check(script, opener)
     else:
-        list(timeline.rehearse(script, opener))
+        timeline.validate(script, opener)
         require_terminal("Without one, use `steer-tui replay --check` or `steer-tui record`.")
         from steer_tui.explorer.launch import personal_keymap
         from steer_tui.recording.player import Player

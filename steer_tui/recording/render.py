@@ -20,12 +20,13 @@ MOST_FRAMES = 2_000
 def render(
     script: Script, open_data: timeline.Opener, out: Path, size: tuple[int, int], theme: str | None
 ) -> None:
-    encode, beats = _encoder(out), timeline.beats(script)
+    encode = _encoder(out)
+    timeline.validate(script, open_data)
+    beats = timeline.beats(script)
     if len(beats) > MOST_FRAMES:
         raise SteerError(
             f"{script.path.name} has {len(beats):,} frames.", f"The limit is {MOST_FRAMES:,}."
         )
-    list(timeline.rehearse(script, open_data))
     session = timeline.fresh_session(script, open_data)
     if theme:
         session.run(Command("theme", theme))

@@ -12,6 +12,7 @@ FORMAT = 1
 SUFFIX = ".steer"
 SHIPPED = Path(__file__).with_name("scripts")
 MOST_BYTES = 2_000_000
+MOST_STEPS = 20_000
 LONGEST_PAUSE = 600.0
 
 
@@ -92,6 +93,8 @@ def _parse(path: Path, lines: list[str]) -> Script:
                 f"{path.name}, line {first.line}: “{first.command}” is not known to this release.",
                 f"It reads format {FORMAT}; a later one needs an upgrade.",
             )
+    if len(steps) > MOST_STEPS:
+        raise SteerError(f"{path.name} has {len(steps):,} steps.", f"The limit is {MOST_STEPS:,}.")
     if not steps:
         raise SteerError(
             f"{path.name} has no actions.", "Write one a line, such as: nudge scary +1"

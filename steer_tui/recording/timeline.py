@@ -76,6 +76,11 @@ def rehearse(script: Script, open_data: Opener) -> Iterator[tuple[Step, Scene]]:
         yield step, session.scene
 
 
+def validate(script: Script, open_data: Opener) -> None:
+    for _ in rehearse(script, open_data):
+        pass
+
+
 def differences(script: Script, open_data: Opener) -> list[Difference]:
     return [
         Difference(step.line, list(_compared(scene.bench, step.command, now)))

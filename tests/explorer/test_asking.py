@@ -1,0 +1,147 @@
+"""Side by side, why, why not, cards, shape and the report."""
+
+import asyncio
+import re
+
+import pytest
+
+from engine.workbench.bench import Workbench
+from tests.cli.running import run
+from tests.explorer.driving import exploring
+
+BOTH = pytest.mark.parametrize("steering", [[], ["s"]], ids=["calibrated", "classic"])
+
+
+@BOTH
+async def test_two_personas_under_the_same_dials(film_bench, films, steering):
+    async with exploring(film_bench) as me:
+        await me.press(*steering, "c")
+        await me.enter("horror")
+        await me.press("right", "right", "right")
+        name = "classic" if steering else "calibrated"
+        sides = [films.recommend(p, dials={"scary": 3}, steering=name) for p in ("pixar", "horror")]
+        shared = set.intersection(*({item.id for item in side.items} for side in sides))
+        assert me.means == [(round(s.mean_at_rest, 2), round(s.mean, 2)) for s in sides]
+        assert f"{len(shared)} in common" in me.text
+        assert all(side.items[9].title[:7] in me.text for side in sides)
+        await me.press("escape")
+        assert len(me.means) == 1
+
+
+async def test_one_persona_under_two_controllers(film_bench, films):
+    async with exploring(film_bench) as me:
+        await me.press("c")
+        await me.enter("filter")
+        assert "10 in common" in me.text
+        await me.press("right", "right", "right")
+        assert re.search("calibrated ─+ scary +filter ─+ scary", me.text)
+        assert me.means[1][1] == round(
+            films.recommend("pixar", dials={"scary": 3}, steering="filter").mean, 2
+        )
+
+
+@BOTH
+async def test_why_this_adds_up_on_the_screen(film_bench, steering):
+    async with exploring(film_bench) as me:
+        await me.press(*steering, "right", "right", "down", "left", "tab", "down")
+        second = me.titles[1]
+        await me.press("w")
+        assert f"No. 2 {second[:7]}" in me.text
+        parts = [float(n.replace("−", "-")) for n in re.findall(r"[+−]\d\.\d{3}", me.text)]
+        assert len(parts) == 3
+        assert sum(parts) == pytest.approx(float(re.search(r"score +(\d\.\d{3})", me.text)[1]))
+        for words in ("From the history", "%", "Its tags", "Its neighbours"):
+            assert words in me.text
+        await me.press("down")
+        assert "No. 3" in me.text
+
+
+@BOTH
+async def test_why_not_offers_a_change_that_one_key_applies(film_bench, steering):
+    async with exploring(film_bench) as me:
+        await me.press(*steering)
+        await me.type("nsixth sen")  # the key and the search in one burst
+        await me.press("enter")
+        assert re.search(r"It ranks \d+ for Pixar household", me.text)
+        rank = int(re.search(r"brings it to No. (\d+)", me.text)[1])
+        await me.press("enter")
+        assert me.titles[rank - 1] == "The Sixth Sense (1999)"
+        await me.press("u")
+        assert "brings it to" in me.text
+
+
+async def test_why_not_admits_when_it_finds_nothing(film_bench):
+    async with exploring(film_bench) as me:
+        await me.press("s", "n")
+        await me.enter("police academy 6")
+        assert "No change of up to three dials was found" in me.text
+
+
+@BOTH
+async def test_any_tag_can_be_added_watched_and_removed(film_bench, steering):
+    async with exploring(film_bench) as me:
+        await me.press(*steering, "a")
+        await me.enter("funny")
+        await me.press("right", "right", "right", "v", "enter")
+        [(rest, now)] = me.means
+        assert "Mean funny" in me.text
+        assert now > rest
+        await me.press("i")
+        for words in ("held-out AUC 0.9", "Most", "Least", "What a notch moves", "feel-good"):
+            assert words in me.text
+        await me.press("escape", "x")
+        assert "watched tag, so it stays" in me.text
+        await me.press("up", "x")
+        assert f"  {film_bench.model.dial_names[-1]} " not in me.text
+
+
+@BOTH
+async def test_shaping_the_list(planted_bench, steering):
+    def authors():
+        return re.findall(r"Author \d+", me.text)
+
+    async with exploring(planted_bench) as me:
+        await me.press(*steering, "f")
+        assert len(set(authors())) < 10
+        await me.press(*["down"] * 5, "right")
+        assert len(set(authors())) == len(authors()) == 10
+        await me.press("left")
+        plain = me.titles
+        for ups, presses in (
+            (2, 2 if steering else 1),
+            (1, 4),
+            (1, 4),
+        ):  # similarity, popularity, variety
+            await me.press(*["up"] * ups, *["right"] * presses)
+            assert me.titles != plain
+            assert "shaped" in me.lines[0]
+            await me.press(*["u"] * presses)
+            assert me.titles == plain
+
+
+async def test_classics_placement_can_be_chosen(film_bench):
+    async with exploring(film_bench) as me:
+        await me.press("s", "f", *["down"] * 4)
+        by_centroid = me.titles
+        await me.press("right")
+        assert me.titles != by_centroid
+        await me.press("right")
+        assert "needs ratings that differ" in me.text
+        assert "per author" not in me.text
+
+
+async def test_the_report_can_be_read_once_it_is_made(planted_folder, tmp_path):
+    async with exploring(Workbench.load(planted_folder, tmp_path)) as me:
+        await me.press("R")
+        assert "No report has been made yet." in me.text
+        await me.press("right", "escape")
+        await asyncio.to_thread(
+            run, "report", "--data", planted_folder, "--home", tmp_path, "--only", "E2,E3"
+        )
+        await me.press("R")
+        assert "Report on planted" in me.text
+        await me.press("right", "right", "right")
+        assert "E3" in me.lines[1]
+        before = me.lines
+        await me.press("down")
+        assert me.lines[2] == before[3]

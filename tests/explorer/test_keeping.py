@@ -1,0 +1,181 @@
+"""Personas, dials, lists and settings that outlive the app."""
+
+import csv
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import engine
+from engine.errors import SteerError
+from engine.folders import user_folder
+from engine.personas.library import saved_personas
+from engine.workbench.bench import Workbench
+from steer_tui.explorer.launch import make_explorer
+from tests import planted
+from tests.cli.running import run, run_json
+from tests.explorer.driving import exploring
+
+EXPORTS = Path(__file__).parents[1] / "personas" / "exports"
+
+
+async def make_dial(me, name, like, unlike):
+    await me.press("d")
+    await me.enter(name)
+    for titles in (like, unlike):
+        for title in titles:
+            await me.enter(title)
+        await me.press("enter")
+
+
+@pytest.mark.parametrize("steering", [[], ["s"]], ids=["calibrated", "classic"])
+async def test_a_dial_from_examples_steers_at_once_and_is_kept(film_bench, films, steering):
+    async with exploring(film_bench) as me:
+        await me.press(*steering)
+        at_rest = me.titles
+        await make_dial(me, "Space", ["2001 a space", "apollo 13"], ["grease"])
+        assert "too few examples to grade" in me.text
+        await me.press("right", "right", "right")
+        assert me.notch("space") == 3
+        assert set(me.titles) != set(at_rest)
+    async with exploring(film_bench) as me:
+        assert me.notch("space") == 0
+    assert films.recommend("pixar", dials={"space": 3}).kept < 10
+
+
+async def test_what_is_saved_survives_a_deleted_cache_and_shifted_rows(tmp_path):
+    folder, home = planted.write(tmp_path / "data"), tmp_path / "home"
+    async with exploring(Workbench.load(folder, home)) as me:
+        await make_dial(me, "mine", *([f"book {n}" for n in range(k, k + 4)] for k in (100, 110)))
+        assert "held-out AUC" in me.text
+        await me.press("N", "a")
+        await me.enter("book 150")
+        await me.press("S")
+        await me.enter("Me")
+    shutil.rmtree(home)
+    kept = [
+        line for line in (folder / "ratings.csv").read_text().splitlines() if ",12," not in line
+    ]
+    (folder / "ratings.csv").write_text("\n".join(kept))
+    model = engine.load(folder, home=home)
+    assert (
+        model.recommend("me", dials={"mine": 2}).items
+        == model.recommend(like="Book 150", dials={"mine": 2}).items
+    )
+    own = json.loads((user_folder() / "dials" / "planted" / "mine.json").read_text())
+    assert (own["format"], own["like"]) == (1, ["100", "101", "102", "103"])
+
+
+async def test_editing_a_persona_and_undoing_all_of_it(film_bench):
+    shelf = saved_personas(film_bench.recipe)
+    async with exploring(film_bench) as me:
+        start = me.text
+        unwanted = me.titles[0]
+        await me.press("tab", "x")
+        assert unwanted not in me.titles
+        seen = me.titles[0]
+        await me.press("m", "escape", "e", "x", "a")
+        await me.enter("halloween 1978")
+        assert "Pixar household (edited)" in me.text
+        assert "▸ Halloween (1978)" in me.text
+        assert seen not in me.titles
+        await me.press("S")
+        await me.enter("pixar")
+        assert "built-in persona" in me.text
+        await me.enter(" plus")
+        saved = shelf.load("pixar plus")
+        assert (len(saved.history), len(saved.unwanted)) == (15, 1)
+        edited = me.titles
+        await me.press(*["u"] * 5, "escape")
+        assert (me.text, shelf.names()) == (start, [])
+        await me.press("u")
+        assert "Nothing to undo." in me.text
+        await me.press(*["U"] * 5)
+        assert (me.titles, shelf.load("pixar plus")) == (edited, saved)
+
+
+async def test_saving_over_a_persona_is_asked_for_and_deleting_can_be_undone(film_bench):
+    shelf = saved_personas(film_bench.recipe)
+    async with exploring(film_bench) as me:
+        await me.press("S")
+        await me.enter("me")
+        first = shelf.load("me")
+        await me.press("p", "p", "S")
+        await me.enter("me")
+        assert "Replace it?" in me.text
+        await me.press("enter")
+        assert shelf.load("me") == first
+        await me.press("X", "enter")
+        assert shelf.names() == []
+        await me.press("u")
+        assert shelf.load("me") == first
+
+
+async def test_importing_from_inside(film_bench):
+    async with exploring(film_bench) as me:
+        await me.press("I")
+        await me.enter(str(EXPORTS / "storygraph_export.csv"))
+        assert "--data goodbooks" in me.text
+        await me.press("escape", "I")
+        await me.enter(str(EXPORTS / "imdb_ratings_new.csv"))
+        assert "Matched" in me.text
+        await me.press("enter")
+        assert "Top 10 for me" in me.text
+        listed = me.titles
+    async with exploring(film_bench, persona="me") as me:
+        assert me.titles == listed
+
+
+async def test_the_copied_command_and_the_saved_files_give_this_very_list(film_bench, tmp_path):
+    async with exploring(film_bench) as me:
+        await me.press("right", "up", "left", "f", "down", "right", "e", "x", "tab", "m", "x", "y")
+        assert "Copied: steer-tui recommend" in me.text
+        printed = run_json(*shlex.split(me.app.clipboard)[1:])
+        for name in ("top.csv", "top.json"):
+            await me.press("escape", "E")
+            await me.enter(str(tmp_path / name))
+        assert [item["title"][:7] for item in printed["items"]] == [t[:7] for t in me.titles]
+    assert json.loads((tmp_path / "top.json").read_text()) == printed
+    rows = csv.DictReader((tmp_path / "top.csv").read_text("utf-8").splitlines())
+    assert [row["id"] for row in rows] == [item["id"] for item in printed["items"]]
+
+
+async def test_the_theme_is_remembered_and_keys_can_be_remapped(film_bench):
+    async with exploring(film_bench) as me:
+        await me.press("t")
+    (user_folder() / "keys.toml").write_text('format = 1\nright = "d +"\n')
+    async with exploring(film_bench) as me:
+        assert not me.app.current_theme.dark
+        await me.press("d", "plus", "right")
+        assert me.notch("scary") == 2
+        assert "←d nudge" in me.text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('rigth = "d"', "Did you mean: right"),
+        ('up = "banana"', "no key"),
+        ("up =", "line 1"),
+        ("format = 2", "format 1"),
+    ],
+)
+def test_a_mistake_in_the_keys_is_named(film_bench, text, message):
+    user_folder().mkdir()
+    (user_folder() / "keys.toml").write_text(text + "\n")
+    with pytest.raises(SteerError, match=message):
+        make_explorer(film_bench)
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"format": 1}', '{"format": 2}'])
+async def test_a_file_that_cannot_be_read_is_named_and_left_alone(film_bench, text):
+    path = saved_personas(film_bench.recipe).path("old")
+    path.parent.mkdir(parents=True)
+    path.write_text(text)
+    async with exploring(film_bench) as me:
+        assert "old.json" in me.text.replace(" ", "").replace("\n", "")
+        await me.press("right")
+    assert run("recommend", "--persona", "old").exit_code == 2
+    assert path.read_text() == text

@@ -1,0 +1,159 @@
+"""Recording live, replaying, and checking."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.folders import user_folder
+from engine.personas.library import saved_personas
+from engine.personas.persona import Entry, Persona
+from steer_tui.explorer.session.command import Command
+from steer_tui.recording import timeline
+from steer_tui.recording.player import Player
+from steer_tui.recording.script import read_script, shipped_names
+from tests.cli.running import run
+from tests.explorer.driving import exploring, using
+
+
+def script(tmp_path, text):
+    path = tmp_path / "demo.steer"
+    path.write_text(text, "utf-8")
+    return path
+
+
+def player(path, bench, speed=1):
+    read = read_script(str(path))
+    return Player(timeline.fresh_session(read, lambda _: bench), timeline.beats(read), speed)
+
+
+@given(st.lists(st.text(st.sampled_from("ab \"'#\\=é"), max_size=6), max_size=4))
+def test_any_arguments_survive_being_written_down(args):
+    assert Command.parse(str(Command("seen", *args))) == Command("seen", *args)
+
+
+async def test_a_live_recording_reads_well_and_replays_to_the_same_lists(film_bench):
+    async with exploring(film_bench) as me:
+        await me.press("p", "right", "ctrl+r")
+        assert "● REC" in me.lines[0]
+        path = me.app.recorder.path
+        await me.press("P", "right", "C")
+        await me.enter("It's scarier")
+        await me.press("tab", "m")
+        unfinished = path.read_text("utf-8")  # all that a crash would leave
+        await me.press("ctrl+r")
+        assert "REC" not in me.text
+        live = me.titles
+    for line in (
+        "data films",
+        "persona horror",
+        "set scary +1",
+        "persona pixar",
+        "nudge scary +1",
+        "caption It's scarier",
+    ):
+        assert line in unfinished.splitlines()
+    assert 'seen "' in unfinished
+    assert run("replay", path, "--check").exit_code == 0
+    async with using(player(path, film_bench)) as me:
+        while "take over" in me.text:
+            await me.press("right")
+        assert me.titles == live
+
+
+async def test_undoing_past_the_start_and_saving_over_a_persona_still_replay(film_bench, tmp_path):
+    shelf = saved_personas(film_bench.recipe)
+    shelf.save(Persona("me", "me", "", (Entry("1", 4.5), Entry("2762")), (Entry("260"),)))
+    async with exploring(film_bench, persona="me") as me:
+        await me.press("right", "right")
+        me.app.toggle_recording(tmp_path / "demo.steer")
+        await me.press("u", "tab", "m", "S", "enter", "u", "u", "U", "U")
+    saved = shelf.load("me")
+    assert len(saved.history) == 3
+    assert run("replay", tmp_path / "demo.steer", "--check").exit_code == 0
+    assert shelf.load("me") == saved
+
+
+async def test_replay_pauses_steps_changes_speed_and_hands_over(film_bench, tmp_path):
+    path = script(
+        tmp_path, "caption Look\npause 600\nnudge scary +1\npause 600\nnudge scary +1\npause 0"
+    )
+    async with using(player(path, film_bench)) as me:
+        await me.press("space", "plus", "p")
+        assert all(words in me.text for words in ("Look", "paused", "speed 2×", "for Pixar"))
+        await me.press("right")
+        assert me.notch("scary") == 1
+        assert "nudge scary +1" in me.lines[0]
+        await me.press("right", "space")
+        await me.pilot.pause(0.2)
+        assert "The controls are yours." in me.text
+        await me.press("right")
+        assert me.notch("scary") == 3
+
+
+def test_check_shows_the_difference_after_a_retraining(planted_folder, tmp_path):
+    path = script(tmp_path, f"# mine\ndata {planted_folder}\npersona other\nnudge funny +2\n")
+    home = ("--home", tmp_path / "home")
+    assert "holds no lists" in run("replay", path, "--check", *home).stdout
+    run("replay", path, "--update", *home)
+    assert path.read_text().startswith("# mine\n")
+    assert run("replay", path, "--check", *home).exit_code == 0
+    run("build", "--data", planted_folder, "--factors", 3, *home)
+    result = run("replay", path, "--check", *home)
+    assert result.exit_code == 1
+    assert all(words in result.stdout for words in ("line 4", "Recorded", "Now", "Book "))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("nudg scary +1", "Did you mean: nudge"),
+        ("nudge scarry +1", "no dial “scarry”"),
+        ("nudge scary lots", "whole number"),
+        ("set scary 9", "−5 to +5"),
+        ("persona pixr", "no persona “pixr”"),
+        ("compare steering magic", "no steering"),
+        ("pause soon", "no pause"),
+        ("shape variety much", "no value"),
+        ("new-dial x like Alien", "needs examples"),
+        ("__import__('os').system('true')", "no action"),
+    ],
+)
+def test_a_bad_line_is_named(film_bench, tmp_path, line, message):
+    path = script(tmp_path, f"format 1\n\n# a note\n{line}\n")
+    for words in (["replay", path, "--check"], ["record", path, "--out", tmp_path / "x.cast"]):
+        result = run(*words)
+        assert result.exit_code == 2
+        assert "demo.steer, line 4" in result.stderr
+        assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "no actions"), ("format 2\nreset", "format 1"), ("reset\n" * 400_000, "2 MB")],
+    ids=["empty", "newer", "huge"],
+)
+def test_a_bad_script_is_refused(tmp_path, text, message):
+    assert message in run("replay", script(tmp_path, text), "--check").stderr
+
+
+def test_a_script_as_windows_saves_it_reads_the_same(tmp_path):
+    text = "format 1\nSeen Amélie\nnudge coming of age +1\n"
+    plain = read_script(str(script(tmp_path, text))).steps
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+        (tmp_path / "other").write_bytes(text.replace("\n", " \r\n").encode(encoding))
+        assert read_script(str(tmp_path / "other")).steps == plain
+
+
+def test_a_script_writes_nothing(film_bench, tmp_path):
+    lines = "save-persona me\nnew-dial x like Alien unlike Grease\ntheme light\n"
+    lines += f"save-list {tmp_path}/x.csv"
+    assert run("record", script(tmp_path, lines), "--out", tmp_path / "x.cast").exit_code == 0
+    assert not user_folder().exists()
+    assert not (tmp_path / "x.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["sixth-sense", "tour", "classic-vs-calibrated"])
+def test_the_shipped_scripts_run(film_bench, name):
+    assert name in shipped_names()
+    scenes = [scene for _, scene in timeline.rehearse(read_script(name), lambda _: film_bench)]
+    assert len({tuple(scene.listing.rows) for scene in scenes}) >= 4

@@ -1,0 +1,114 @@
+"""What holds for every controller."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.arrays import NO_ITEM, known_mean, listed_values, top_rows
+from engine.data.dataset import Histories
+from engine.steering.audience import Audience
+from engine.steering.controllers import CONTROLLERS
+from engine.steering.shape import Shape
+
+USERS = list(range(0, 600, 40))
+PRESSES = st.lists(st.tuples(st.integers(0, 8), st.sampled_from([-1, 1])), max_size=5)
+
+
+@pytest.fixture(scope="module", params=CONTROLLERS)
+def make(request, film_bench):
+    def controller(users=USERS, shape=None):
+        return CONTROLLERS[request.param](
+            Audience.of_users(film_bench.model, users), shape or Shape()
+        )
+
+    return controller
+
+
+def pressed(controller, presses):
+    """Ranks after every press, as the explorer does, so that stale state would show."""
+    notches, model = {}, controller.model
+    for number, by in presses:
+        dial = model.dial(model.dial_names[number])
+        notches[dial] = notches.get(dial, 0) + by
+        controller.rank(notches, 10)
+    return controller.scores(notches)
+
+
+@given(presses=PRESSES, order=st.randoms())
+def test_the_order_of_presses_does_not_matter(make, presses, order):
+    shuffled = order.sample(presses, len(presses))
+    assert np.array_equal(pressed(make([7]), presses), pressed(make([7]), shuffled))
+
+
+@given(presses=PRESSES)
+def test_undoing_every_press_gives_the_scores_at_rest(make, presses):
+    there_and_back = presses + [(number, -by) for number, by in presses]
+    assert np.array_equal(pressed(make([7]), there_and_back), make([7]).scores({}))
+
+
+def test_a_dial_moves_its_own_tag_both_ways(make):
+    controller = make()
+    scary = controller.model.dial("scary")
+    down, rest, up = (
+        known_mean(listed_values(controller.rank({scary: notch}, 10), scary.known)).mean()
+        for notch in (-3, 0, 3)
+    )
+    assert down < rest < up
+
+
+def test_nothing_seen_is_listed_and_a_short_list_is_padded(make):
+    controller = make([3])
+    listed = controller.rank({}, 5000)[0]
+    seen = controller.audience.histories.items
+    assert sorted([*listed[listed != NO_ITEM], *seen]) == list(range(2245))
+
+
+def test_a_user_gets_the_same_list_alone_and_in_a_batch(make):
+    notches = {make().model.dial("scary"): 2, make().model.dial("sad"): -1}
+    together = make().rank(notches, 10)
+    assert [make([user]).rank(notches, 10)[0].tolist() for user in USERS[:5]] == together[
+        :5
+    ].tolist()
+
+
+def test_parts_add_up_to_the_score(make):
+    controller = make(shape=Shape(popularity=0.3))
+    notches = {controller.model.dial("scary"): 2, controller.model.dial("funny"): -1.5}
+    row = controller.rank(notches, 1)[4, 0]
+    parts = controller.parts(notches, 4, row)
+    total = parts.taste + parts.popularity + sum(parts.dials.values())
+    assert total == pytest.approx(controller.scores(notches)[4, row], abs=1e-5)
+    assert set(parts.dials) == {"scary", "funny"}
+
+
+@pytest.mark.parametrize("unseen", [0, 3, 15, 2245])
+def test_empty_and_nearly_complete_histories_work(make, unseen):
+    sample = make([0])
+    history = Histories.of([dict.fromkeys(range(unseen, 2245), 5.0)], 2245)
+    controller = type(sample)(Audience(sample.model, history), Shape(variety=0.2))
+    listed = controller.rank({sample.model.dial("scary"): 1}, 10)[0]
+    assert (listed < unseen).all()
+    assert (listed != NO_ITEM).any() == (unseen > 0)
+
+
+def test_variety_and_popularity_do_what_they_say(make):
+    space = make().model.space
+
+    def likeness(shape):
+        vectors = space.unit_vectors(make(shape=shape).rank({}, 10))
+        return np.triu(vectors @ vectors.transpose(0, 2, 1), 1).sum()
+
+    def popularity(shape):
+        return space.popularity[make(shape=shape).rank({}, 10)].mean()
+
+    assert likeness(Shape(variety=0.6)) < 0.8 * likeness(Shape())
+    assert (
+        popularity(Shape(popularity=-0.6)) < popularity(Shape()) < popularity(Shape(popularity=0.6))
+    )
+
+
+def test_ties_go_to_the_lower_row():
+    scores = np.array([[1, 2, 2, -np.inf, 2, 1]], np.float32)
+    assert top_rows(scores, 2).tolist() == [[1, 2]]
+    assert top_rows(scores, 7).tolist() == [[1, 2, 4, 0, 5, NO_ITEM, NO_ITEM]]
