@@ -18,7 +18,7 @@ def run(lab: Lab) -> Iterator[Part]:
     exam = lab.exam()
     fresh = _never_tuned_on(lab, exam)
     enough = len(fresh) >= lab.size
-    users = lab.users(fresh if enough else exam.candidates)
+    among = fresh if enough else exam.candidates
     yield from exam.caveats("Recall")
     yield Sentence(
         "Calibrated steering fits nothing ahead of time; its few constants were set on another "
@@ -26,9 +26,9 @@ def run(lab: Lab) -> Iterator[Part]:
         "calibrated steering on the probes' estimates, with no known score. Re-rank and filter "
         "work on the model's own prediction."
     )
-    yield from contest_open.parts(lab, exam, users)
+    yield from contest_open.parts(lab, exam, lab.users(among))
     # Calibrating is the report's dearest step, and these effects are large enough for fewer users.
-    half = lab.users(users, most=max(lab.size // 2, 2))
+    half = lab.users(among, most=max(lab.size // 2, 2))
     for share in HIDDEN_SHARES:
         yield from contest_hidden.parts(lab, exam, half, share)
     yield from contest_personas.parts(lab)
