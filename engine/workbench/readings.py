@@ -38,10 +38,12 @@ def measured_mean(dial: Dial, rows: Sequence[int]) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-def drift(dial: Dial, listing: Listing) -> float:
+def drift(dial: Dial, listing: Listing) -> Reading:
     """How far the list's mean score stands from where it was at rest."""
     now, rest = reading(dial, listing.rows), reading(dial, listing.rest)
-    return now.value - rest.value if now and rest else 0.0
+    if now is None or rest is None:
+        return Reading(0.0, False)
+    return Reading(now.value - rest.value, now.estimated or rest.estimated)
 
 
 def response_curve(bench: Workbench, query: Query, moved: str, watched: str) -> list[float | None]:

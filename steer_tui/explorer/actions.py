@@ -30,7 +30,7 @@ def _flow(name: str) -> Callable[["Explorer"], object]:
 
 
 def _on_a_title(state: State) -> bool:
-    return state.in_list
+    return state.on_a_title
 
 
 def _in_history(state: State) -> bool:

@@ -50,7 +50,7 @@ class BuildScreen(Screen[Outcome]):
             yield Static(
                 Content(f"Building {clean(Path(self._data).name or self._data)}"), id="title"
             )
-            yield Static("This happens once. From then on, it opens at once.", id="about")
+            yield Static("Only the first start has to wait for this.", id="about")
             yield Static("Starting", id="step")
             yield ProgressBar(show_eta=False, show_percentage=False)
             yield Static("esc cancels; finished stages are kept", id="keys")

@@ -17,7 +17,7 @@ PAGE = 10
 
 def vertical(app: "Explorer", by: int) -> Command | None:
     state, scene = app.state, app.session.scene
-    if state.in_list:
+    if state.on_a_title:
         return _stepped(
             "select", min(state.rank, len(scene.listing.rows)) - 1, by, len(scene.listing.rows)
         )
@@ -77,7 +77,7 @@ def toggling(view: str) -> Move:
 def marking(verb: str) -> Move:
     def mark(app: "Explorer") -> Command | None:
         row = app.session.scene.chosen_row
-        if not app.state.in_list:  # never act on a cursor that cannot be seen
+        if not app.state.on_a_title:  # never act on a cursor that cannot be seen
             app.do(Command("show", "history" if app.state.view == "history" else "main"))
             app.do(Command("select", app.state.rank))
             app.tell("Choose a title, then do that again.")

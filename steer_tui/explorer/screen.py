@@ -10,7 +10,7 @@ from steer_tui.explorer.panels.bars import FooterBar, HeaderBar, StatusBar
 from steer_tui.explorer.panels.controls import ControlPanel
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.panels.personas import PersonaPanel
-from steer_tui.explorer.panels.sheet import SHEET_VIEWS, Sheet
+from steer_tui.explorer.panels.sheet import Sheet
 from steer_tui.explorer.panels.summary import SummaryPanel
 from steer_tui.explorer.panels.top_list import ListPanel
 from steer_tui.explorer.session.scene import Scene
@@ -18,21 +18,27 @@ from steer_tui.explorer.session.scene import Scene
 if TYPE_CHECKING:
     from steer_tui.explorer.app import Explorer
 
+# Which parts a view has on show is up to explorer.tcss, since that depends on the room.
+LAYOUTS = dict.fromkeys(("why", "why-not", "card"), "-answer") | dict.fromkeys(
+    ("help", "report"), "-reading"
+)
+
 
 class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (124, "-wide")]
-        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
+        self.VERTICAL_BREAKPOINTS = [
+            (0, "-short"),
+            (30, "-tall"),
+            (36, "-taller"),
+            (46, "-tallest"),
+        ]
         self.sheet, self._status = Sheet(scene), StatusBar(scene)
-        self._header, self._footer = HeaderBar(scene), FooterBar(scene)
+        self._bars = [HeaderBar(scene), self._status, FooterBar(scene)]
         self._controls = [PersonaPanel(scene), ControlPanel(scene)]
         self._results = [ListPanel(scene), SummaryPanel(scene)]
-        self._body = Container(
-            Container(*self._controls, id="controls"),
-            Container(*self._results, id="results"),
-            id="body",
-        )
+        self._layout_name = ""
         self.show(scene)
 
     @property
@@ -40,16 +46,21 @@ class MainScreen(Screen[None], inherit_bindings=False):
         return cast("Explorer", self.app)
 
     def compose(self) -> ComposeResult:
-        yield from (self._header, self._body, self.sheet, self._status, self._footer)
+        yield self._bars[0]
+        with Container(id="body"):
+            yield self.sheet
+            yield Container(*self._controls, id="controls")
+            yield Container(*self._results, id="results")
+        yield from self._bars[1:]
 
     def show(self, scene: Scene) -> None:
-        on_sheet = scene.state.view in SHEET_VIEWS
-        same_layout = self.sheet.display == on_sheet and self._body.display != on_sheet
-        self.sheet.display, self._body.display = on_sheet, not on_sheet
-        for panel in [self.sheet] if on_sheet else self._controls + self._results:
+        layout = LAYOUTS.get(scene.state.view, "-steering")
+        same_layout = layout == self._layout_name
+        if not same_layout:
+            self.update_classes({name: name == layout for name in ("-steering", *LAYOUTS.values())})
+            self._layout_name = layout
+        for panel in (self.sheet, *self._controls, *self._results, *self._bars):
             panel.show(scene, same_layout=same_layout)
-        for bar in (self._header, self._status, self._footer):
-            bar.show(scene)
         if self.is_mounted:
             self._status.fit_height()
 

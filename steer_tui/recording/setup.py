@@ -56,7 +56,7 @@ def _view(session: Session) -> Iterator[Command]:
         yield Command("show", state.view)
     if state.line:
         yield Command("line", state.line + 1)
-    if state.in_list:
+    if state.on_a_title:
         yield Command("select", state.rank)
     if state.caption:
         yield Command("caption", *state.caption.split())

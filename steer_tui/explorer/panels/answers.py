@@ -19,6 +19,7 @@ from steer_tui.explorer.session.scene import Scene
 from steer_tui.wording import change, score_parts, signed
 
 Page = tuple[str, list[Line]]
+TWO_IN_A_ROW = 70
 WIDEST = 132  # past this, a bar is too far from its label to read
 
 
@@ -46,7 +47,7 @@ def why_this(scene: Scene, width: int) -> Page:
         "Its neighbours": _bars(near, half, "cool", full=1),
     }
     rank = scene.listing.rows.index(row) + 1
-    return "Why this?", [*_named(scene, row, width, f"No. {rank}  "), [], *_grid(sections, half)]
+    return "Why this?", [*_named(scene, row, width, f"No. {rank}  "), [], *_grid(sections, width)]
 
 
 def why_not(scene: Scene, width: int, apply_key: str) -> Page:
@@ -88,12 +89,13 @@ def dial_card(scene: Scene, width: int) -> Page:
         "What a notch moves": _bars(slopes, half, "dial", [change(by, 3) for _, by in slopes]),
         "": wrap(method, half, "muted"),
     }
-    named = [Span(dial.name, "strong"), Span(f"  {grade(dial)}"), Span(f" · {source}", "muted")]
-    return "Dial card", [named, [], *_grid(sections, half)]
+    named = [[Span(dial.name, "strong")], *wrap(f"{grade(dial)} · {source}", width, "muted")]
+    return "Dial card", [*named, [], *_grid(sections, width)]
 
 
 def _half(width: int) -> int:
-    return (min(width, WIDEST) - 4) // 2
+    """The width of a section: two stand in a row where they fit."""
+    return width if width < TWO_IN_A_ROW else (min(width, WIDEST) - 4) // 2
 
 
 def _named(scene: Scene, row: int, width: int, prefix: str = "") -> list[Line]:
@@ -102,13 +104,15 @@ def _named(scene: Scene, row: int, width: int, prefix: str = "") -> list[Line]:
     return wrap(prefix + catalogue.titles[row], width, "strong") + wrap(details, width, "muted")[:1]
 
 
-def _grid(sections: dict[str, list[Line]], half: int) -> list[Line]:
-    """Headed sections, two to a row."""
+def _grid(sections: dict[str, list[Line]], width: int) -> list[Line]:
+    half, across = _half(width), 1 if width < TWO_IN_A_ROW else 2
     nothing = [[Span("None.", "muted")]]
     blocks = [
         [rule(title, half) if title else [], *(body or nothing)] for title, body in sections.items()
     ]
-    return spaced((beside(blocks[n : n + 2], half, 4) for n in range(0, len(blocks), 2)), 1)
+    return spaced(
+        (beside(blocks[n : n + across], half, 4) for n in range(0, len(blocks), across)), 1
+    )
 
 
 def _bars(

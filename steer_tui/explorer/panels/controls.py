@@ -12,6 +12,7 @@ from steer_tui.explorer.panels.drawing import (
     beside,
     fit,
     marked,
+    moved_by,
     padded,
     rule,
     short_title,
@@ -22,7 +23,7 @@ from steer_tui.explorer.panels.drawing import (
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.session.command import Command
 from steer_tui.explorer.session.shape_options import shape_options
-from steer_tui.wording import change, signed
+from steer_tui.wording import signed
 
 TWO_COLUMNS_FROM = 70
 GAP = 2
@@ -83,7 +84,8 @@ class ControlPanel(Panel):
             *self._slider(name, step, ink),
             Span(f" {signed(notch) if notch else '':>2} ", f"strong {ink}"),
             Span(
-                f" {change(moved)}" if abs(moved) >= NOTICEABLE else "", ink if notch else "muted"
+                f"{moved_by(moved):>6}" if abs(moved.value) >= NOTICEABLE else "",
+                ink if notch else "muted",
             ),
         ]
         return marked(padded(line, width - 2), chosen, Command("dial", name))

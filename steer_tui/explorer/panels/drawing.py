@@ -10,6 +10,7 @@ from rich.style import Style
 
 from engine.workbench.readings import Reading
 from steer_tui.explorer.session.command import Command
+from steer_tui.wording import change
 
 EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
 FILLERS = ("the", "a", "an", "of", "and", "in", "to", "-")
@@ -100,6 +101,10 @@ def bar(share: float, width: int, ink: str) -> Line:
 def number(score: Reading | None) -> str:
     """A score, marked with ~ where it is an estimate."""
     return "–" if score is None else f"{'~' if score.estimated else ''}{score.value:.2f}"
+
+
+def moved_by(drift: Reading) -> str:
+    return "~" * drift.estimated + change(drift.value)
 
 
 def wrap(text: str, width: int, ink: str = "") -> list[Line]:

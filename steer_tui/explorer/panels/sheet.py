@@ -1,4 +1,4 @@
-"""A scrolling page that takes the place of the lists: an answer, the help or the report."""
+"""A scrolling page that holds an answer, the help or the report."""
 
 from typing import TYPE_CHECKING, cast
 
@@ -7,8 +7,6 @@ from steer_tui.explorer.panels.panel import Panel
 
 if TYPE_CHECKING:
     from steer_tui.explorer.app import Explorer
-
-SHEET_VIEWS = ("why", "why-not", "card", "help", "report")
 
 
 class Sheet(Panel):

@@ -1,5 +1,7 @@
 """Under the list: how far it moved, how much of it stayed, and the plot along the chosen dial."""
 
+from itertools import zip_longest
+
 from engine.workbench.bench import Listing
 from engine.workbench.readings import ALL_NOTCHES, drift, reading
 from steer_tui.explorer.panels.drawing import (
@@ -8,7 +10,9 @@ from steer_tui.explorer.panels.drawing import (
     Span,
     beside,
     cut,
+    moved_by,
     number,
+    padded,
     rule,
     spread,
 )
@@ -16,6 +20,7 @@ from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.session.command import Command
 from steer_tui.wording import change, signed
 
+FACTS_WIDTH = 34
 SIDE_EFFECT = 0.03  # smaller changes in a mean of ten are noise
 
 
@@ -25,12 +30,14 @@ class SummaryPanel(Panel):
         if scene.rival_listing is not None:
             return self._comparison(scene.listing, scene.rival_listing, width, height)
         facts = [self._mean(scene.listing), self._kept(scene.listing)]
-        if height < 5:
+        if height < 5 or width < 64:
             plot = self._small_plot()
             return [spread(fact, line, width) for fact, line in zip(facts, plot, strict=True)]
-        half = (width - 3) // 2
-        left = [rule("What moved", half), [], *facts, [], *self._side_effects()]
-        return beside([left, self._plot(half, height)], half)
+        plot_width = min(width - FACTS_WIDTH - 3, 60)
+        room = width - plot_width - 3
+        left = [rule("What moved", room), [], *facts, [], *self._side_effects()]
+        rows = zip_longest(left[:height], self._plot(plot_width, height), fillvalue=list[Span]())
+        return [[*padded(fact, room + 3), *plot] for fact, plot in rows]
 
     def _mean(self, listing: Listing) -> Line:
         watched = self.scene.dial(self.scene.state.watched)
@@ -41,7 +48,7 @@ class SummaryPanel(Panel):
             Span(now, "strong hot"),
         ]
         if listing.query.notches:
-            line.append(Span(f"  {change(drift(watched, listing))}", "hot"))
+            line.append(Span(f"  {change(drift(watched, listing).value)}", "hot"))
         return line
 
     def _kept(self, listing: Listing) -> Line:
@@ -55,17 +62,17 @@ class SummaryPanel(Panel):
         scene, query = self.scene, self.scene.state.query
         still = [name for name in scene.state.dials if not query.notch(name)]
         moved = [(name, drift(scene.dial(name), scene.listing)) for name in still]
-        largest = sorted(moved, key=lambda pair: -abs(pair[1]))[:4]
+        largest = sorted(moved, key=lambda pair: -abs(pair[1].value))[:4]
         lines = [
-            [Span(f"  {change(by)}  {name}", "muted")]
+            [Span(f"  {moved_by(by):>6}  {name}", "muted")]
             for name, by in largest
-            if abs(by) >= SIDE_EFFECT
+            if abs(by.value) >= SIDE_EFFECT
         ]
         heading = "Side effects" if lines else "No side effects to speak of."
         return [[Span(heading, "muted")], *lines] if query.notches else []
 
     def _small_plot(self) -> list[Line]:
-        upper, lower = self._bars(2, 1, 1)
+        upper, lower = self._bars(2, 1)
         along = cut(self.scene.state.dial, 13)
         return [
             [*upper, Span("  ")],
@@ -74,13 +81,13 @@ class SummaryPanel(Panel):
 
     def _plot(self, width: int, height: int) -> list[Line]:
         state = self.scene.state
-        step = min(max((width - 5) // len(ALL_NOTCHES), 1), 5)
-        rows = self._bars(height - 3, max(step - 1, 1), int(step > 1))
+        step = max((width - 5) // len(ALL_NOTCHES), 2)
+        rows = self._bars(height - 3, step - 1)
         scale = [f"{self._ceiling:.1f}", *[""] * (len(rows) - 2), "0"]
         now = state.query.notch(state.dial)
         ticks = [
             Span(
-                f"{signed(n):>{step - 1}} " if step > 2 else " " * step,
+                f"{signed(n):^{step - 1}} " if step > 2 else f"{signed(n) if n % 5 == 0 else '':2}",
                 "strong" if n == now else "muted",
             )
             for n in ALL_NOTCHES
@@ -100,7 +107,7 @@ class SummaryPanel(Panel):
         """The next tenth above the curve: bars start at zero, and still fill the plot."""
         return min(int(10 * max(mean or 0 for mean in self.scene.curve)) + 1, 10) / 10
 
-    def _bars(self, height: int, thickness: int, gap: int) -> list[Line]:
+    def _bars(self, height: int, thickness: int) -> list[Line]:
         state, ceiling = self.scene.state, self._ceiling
         now = state.query.notch(state.dial)
         rows: list[Line] = [[] for _ in range(height)]
@@ -109,7 +116,7 @@ class SummaryPanel(Panel):
             ink, click = "hot" if notch == now else "ember", Command("set", state.dial, notch)
             for level, row in enumerate(reversed(rows)):
                 block = EIGHTHS_UP[min(max(eighths - 8 * level, 0), 8)]
-                row.append(Span(block * thickness + " " * gap, ink, click))
+                row.append(Span(block * thickness + " ", ink, click))
         return rows
 
     def _comparison(self, left: Listing, right: Listing, width: int, height: int) -> list[Line]:

@@ -51,7 +51,7 @@ class ListPanel(Panel):
             room = width - 2 - bar_width - 6 - dial_width
             lines = self._titled(scene.listing, rank, room, depth)
             lines[0] += [*self._watched(row, bar_width), Span(_right(on_dial, dial_width), "dial")]
-            chosen = state.in_list and row == scene.chosen_row
+            chosen = state.on_a_title and row == scene.chosen_row
             click = Command("show", "why") if chosen else Command("select", rank)
             rows.append(
                 [

@@ -38,6 +38,10 @@ class State:
         return (self.query, self.dials, self.watched, self.saved, self.rival)
 
     @property
+    def on_a_title(self) -> bool:
+        return self.in_list or self.view == "why"
+
+    @property
     def rival_query(self) -> Query | None:
         if isinstance(self.rival, str):
             return replace(self.query, steering=self.rival)
@@ -47,6 +51,6 @@ class State:
         return replace(self, query=replace(self.query, **changes))
 
     def showing(self, view: View) -> Self:
-        in_list = view == "why" or (view == "main" and self.in_list)
+        in_list = self.in_list and view in ("main", "why")
         rival = self.rival if view == "compare" else None
         return replace(self, view=view, line=0, in_list=in_list, rival=rival)

@@ -32,14 +32,13 @@ def compare(bench: Workbench, state: State, command: Command) -> State:
 
 
 def select(bench: Workbench, state: State, command: Command) -> State:
-    line = 0 if state.view == "why" else state.line
-    return replace(
-        state, rank=min(max(command.number(), 1), state.query.top), in_list=True, line=line
-    )
+    state = replace(state, rank=min(max(command.number(), 1), state.query.top))
+    return replace(state, line=0) if state.view == "why" else replace(state, in_list=True)
 
 
 def line(bench: Workbench, state: State, command: Command) -> State:
-    return replace(state, line=max(command.number() - 1, 0), in_list=state.view == "why")
+    in_list = state.in_list and state.view == "why"
+    return replace(state, line=max(command.number() - 1, 0), in_list=in_list)
 
 
 def page(bench: Workbench, state: State, command: Command) -> State:
