@@ -4,14 +4,17 @@ from collections.abc import Iterator
 
 from engine.arrays import Ints
 from engine.experiments import matching, measures
-from engine.experiments.contest import UPWARD, Run, contest, cross_talk
+from engine.experiments.contest import CONTESTANTS, PRESSES, UPWARD, Run, contest, cross_talk
 from engine.experiments.estimate import Estimate
 from engine.experiments.lab import Exam, Lab
 from engine.experiments.parts import Chart, Finding, Part, Sentence, change, number, points, table
 from engine.experiments.phrases import counted
-from engine.experiments.ranking import STEPS
+from engine.experiments.ranking import STEPS, dials_of, own_scores, ranked
+from engine.model.model import Model
+from engine.steering.ladder import SHOWN
 
 NOTCHES = (-2, -1, *UPWARD)
+TWO_DIAL_USERS = 100
 CHARTED_TO = 3  # times the matched response: the filter goes so far that it would crush the rest
 
 
@@ -39,6 +42,7 @@ def parts(lab: Lab, exam: Exam, users: Ints) -> Iterator[Part]:
     else:
         yield Sentence("Matching is left out: one of the controllers cannot raise the scores.")
     yield from _feel(lab, runs)
+    yield from _two_dials(model, users[:TWO_DIAL_USERS])
     yield curve_table("open", "Every score known", runs)
 
 
@@ -74,6 +78,25 @@ def _feel(lab: Lab, runs: dict[str, Run]) -> Iterator[Part]:
             number("worst cross-talk ÷ own slope", 2),
         ],
         [[name, *row] for name, row in rows.items()],
+    )
+
+
+def _two_dials(model: Model, users: Ints) -> Iterator[Part]:
+    """Calibrated notches are solved from rest, so a dial that is already turned can drown them."""
+    dials = dials_of(model)
+    if len(dials) < 2:
+        return
+    settings = [{dials[n - 1]: 2, d: press} for n, d in enumerate(dials) for press in PRESSES]
+
+    def dead(name: str) -> Estimate:
+        lists = ranked(CONTESTANTS[name], model, users, settings)[..., :SHOWN]
+        by_dial = lists.reshape(len(dials), len(PRESSES), len(users), SHOWN)
+        return Estimate.of(measures.dead_presses(own_scores(model, by_dial)))
+
+    yield Finding(
+        f"With another dial already at +2, {dead('calibrated'):.1%} of calibrated presses are "
+        f"dead, and {dead('classic'):.1%} of classic ones ({counted(len(users), 'user')}).",
+        welcome=False,
     )
 
 

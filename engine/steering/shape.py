@@ -36,28 +36,25 @@ class Shape:
 
 def retrieve(model: Model, scores: Floats, top: int, shape: Shape) -> Ints:
     """People × top rows, best first, padded with NO_ITEM."""
-    if not shape.variety and not shape.per_author:
-        return top_rows(scores, top)
-    lists = np.full((len(scores), top), NO_ITEM)
-    for person, row in enumerate(scores):
-        pool = _pool(model, row, max(top, MMR_POOL) if shape.variety else top, shape.per_author)
-        if shape.variety and len(pool):
-            pool = pool[_diverse(row[pool], model.space.unit_vectors(pool), top, shape.variety)]
-        lists[person, : len(pool)] = pool
-    return lists
+    size = max(top, MMR_POOL) if shape.variety else top
+    if shape.per_author is None:
+        pools = top_rows(scores, size)
+    else:
+        pools = np.full((len(scores), size), NO_ITEM)
+        for pool, row in zip(pools, scores, strict=True):
+            kept = _capped(model, row, size, shape.per_author)
+            pool[: len(kept)] = kept
+    return _diverse(model, scores, pools, top, shape.variety) if shape.variety else pools
 
 
-def _pool(model: Model, scores: Floats, size: int, per_author: int | None) -> Ints:
+def _capped(model: Model, scores: Floats, size: int, per_author: int) -> Ints:
     """The best `size` items, skipping those of an author who has had their share."""
-    depth = size if per_author is None else 4 * size
+    depth = 4 * size
     while True:
         best = top_rows(scores[None], depth)[0]
-        best = kept = best[best != NO_ITEM]
-        if per_author is not None:
-            kept = _within_share(model, best, per_author)
-        if len(kept) >= size or len(best) < depth:
-            pool: Ints = kept[:size]
-            return pool
+        kept = _within_share(model, best[best != NO_ITEM], per_author)
+        if len(kept) >= size or best[-1] == NO_ITEM:
+            return kept[:size]
         depth *= 4
 
 
@@ -72,14 +69,20 @@ def _within_share(model: Model, rows: Ints, per_author: int) -> Ints:
     return np.array(kept, np.intp)
 
 
-def _diverse(scores: Floats, vectors: Floats, top: int, variety: float) -> list[int]:
+def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float) -> Ints:
     """Maximal marginal relevance: λ · relevance − (1 − λ) · the highest cosine to those taken."""
+    people, present = np.arange(len(pools)), pools != NO_ITEM
     # Relevance runs from 0 to 1 over the pool, so that λ means the same for every controller.
-    merit = (1 - variety) * (scores - scores.min()) / max(np.ptp(scores), TINY)
-    taken = [0]
-    nearest = np.full(len(scores), -1, np.float32)
-    while len(taken) < min(top, len(scores)):
-        merit[taken[-1]] = -np.inf
-        nearest = np.maximum(nearest, vectors @ vectors[taken[-1]])
-        taken.append(int(np.argmax(merit - variety * nearest)))
-    return taken
+    behind = np.where(present, np.take_along_axis(scores, pools, 1), 0)
+    behind = np.where(present, behind[:, :1] - behind, 0)
+    relevance = 1 - behind / np.maximum(behind.max(1, keepdims=True), TINY)
+    merit = np.where(present, (1 - variety) * relevance, -np.inf)
+    vectors = model.space.vectors(pools) / model.space.lengths[pools][..., None]
+    nearest = np.full(pools.shape, -1, np.float32)
+    lists = np.full((len(pools), top), NO_ITEM)
+    for place in range(top):
+        taken = (merit - variety * nearest).argmax(1)
+        lists[:, place] = np.where(merit[people, taken] > -np.inf, pools[people, taken], NO_ITEM)
+        merit[people, taken] = -np.inf
+        nearest = np.maximum(nearest, (vectors @ vectors[people, taken][..., None])[..., 0])
+    return lists
