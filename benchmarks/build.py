@@ -65,14 +65,19 @@ def against_bare_fit(data: str | Path, settings: list[str], repeats: int, target
     return build
 
 
-def at_ten_times(data: str | Path, settings: list[str], once: Run) -> None:
+def at_ten_times(data: str | Path, settings: list[str]) -> None:
+    """The build, then E2 to E11 on it, which includes their one fit on held-out ratings."""
     with TemporaryDirectory() as scratch:
-        folder = Path(scratch, "data")
+        folder, runs = Path(scratch, "data"), []
         run("benchmarks.generate", "multiplied", folder, "--data", data, "--times", "10")
-        tenfold = cold_build(folder, Path(scratch, "home"), settings)
-    print(f"  cold build {tenfold}; at 1× {once}")
-    verdict("time", tenfold.seconds / once.seconds, 12)
-    verdict("memory", tenfold.peak_bytes / once.peak_bytes, 12)
+        for each, home in ((data, Path(scratch, "once")), (folder, Path(scratch, "tenfold"))):
+            build = cold_build(each, home, settings)
+            only = ("--only", "E2,E3,E4,E7,E8,E9,E10,E11")
+            runs.append((build, run("steer_tui", "report", "--data", each, "--home", home, *only)))
+    for what, once, tenfold in zip(("cold build", "E2 to E11"), *runs, strict=True):
+        print(f"  {what} {tenfold}; at 1× {once}")
+        verdict("time", tenfold.seconds / once.seconds, 12)
+        verdict("memory", tenfold.peak_bytes / once.peak_bytes, 12)
 
 
 def verdict(what: str, value: float, target: float, unit: str = "×") -> None:
@@ -94,9 +99,9 @@ def main() -> None:
 
     if options.data:
         print(f"Cold build against the bare fit, on {options.data}", flush=True)
-        once = against_bare_fit(options.data, settings, options.repeats, target=2)
-        print("Cold build at ten times the ratings and users", flush=True)
-        at_ten_times(options.data, settings, once)
+        against_bare_fit(options.data, settings, options.repeats, target=2)
+        print("At ten times the ratings and users", flush=True)
+        at_ten_times(options.data, settings)
     if options.ml_25m:
         print("Cold build against the bare fit, on generated data of ml-25m's size", flush=True)
         with TemporaryDirectory() as folder:

@@ -15,7 +15,7 @@ from implicit.cpu.als import AlternatingLeastSquares
 from threadpoolctl import threadpool_limits
 
 from engine.cache.build import Wishes
-from engine.data.dataset import Catalogue, Histories, TagScores
+from engine.data.dataset import Catalogue, Census, Histories, TagScores
 from engine.model.factors import Factors, Settings
 from engine.model.probes import fit_directions
 from engine.model.space import ItemSpace
@@ -92,9 +92,10 @@ def at_a_million(like: Workbench, n_items: int = 1_000_000, k: int = 64) -> None
         catalogue=Catalogue(ids, ids, nothing, [None] * n_items, nothing, nothing, nothing),
         user_ids=["0", "1"],
         histories=histories,
+        census=Census(n_items, random.integers(5, 1000, n_items)),
         tags=TagScores([f"tag {n}" for n in range(9)], scores),
     )
-    space = ItemSpace(items, np.ones(n_items, int))
+    space = ItemSpace(items, dataset.item_counts)
     model = replace(
         like.model,
         dataset=dataset,

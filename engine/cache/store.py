@@ -5,6 +5,7 @@ stage is either right or built again.
 """
 
 import hashlib
+import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -99,7 +100,10 @@ class Store:
 
 
 def _read_array(archive: ZipFile, name: str) -> Any:
-    with archive.open(f"{name}.npy") as member:
-        array = np.lib.format.read_array(member, allow_pickle=False)
-        member.read()  # the CRC is checked on reaching the end
-    return array
+    """In one piece, which checks the CRC, and with no copy, which would slow every start."""
+    raw = archive.read(f"{name}.npy")
+    header = io.BytesIO(raw)
+    np.lib.format.read_magic(header)
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(header)
+    flat = np.frombuffer(raw, dtype, offset=header.tell())
+    return flat.reshape(shape, order="F" if by_column else "C")

@@ -98,8 +98,8 @@ def _setup(model: Model) -> Setup:
     dataset, recipe, settings = model.dataset, model.recipe, model.factors.settings
     return Setup(
         noun=recipe.noun,
-        ratings=len(dataset.histories.items),
-        users=len(dataset.user_ids),
+        ratings=int(dataset.item_counts.sum()),
+        users=dataset.n_users,
         items=dataset.n_items,
         tags=len(dataset.tags.names),
         scores_from=recipe.scores_from,

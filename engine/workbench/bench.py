@@ -99,8 +99,9 @@ class Workbench:
 
     def user(self, user_id: str) -> Persona:
         if user_id not in self._user_rows:
+            sampled = "the sample of users kept from " if self.dataset.census else ""
             raise SteerError(
-                f"There is no user “{clean(user_id)}” in {self.recipe.name}.",
+                f"There is no user “{clean(user_id)}” in {sampled}{self.recipe.name}.",
                 f"Its ids look like {', '.join(self.dataset.user_ids[:3])}.",
             )
         return user_persona(self.dataset, self._user_rows[user_id])

@@ -1,6 +1,6 @@
 """The main screen: lays the panels out, and hands each the scene."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -18,6 +18,7 @@ from steer_tui.explorer.session.scene import Scene
 if TYPE_CHECKING:
     from steer_tui.explorer.app import Explorer
 
+INKS = "strong muted faint heading cool dial hot ember rise cursor chip"
 # Which parts a view has on show is up to explorer.tcss, since that depends on the room.
 LAYOUTS = dict.fromkeys(("why", "why-not", "card"), "-answer") | dict.fromkeys(
     ("help", "report"), "-reading"
@@ -25,6 +26,9 @@ LAYOUTS = dict.fromkeys(("why", "why-not", "card"), "-answer") | dict.fromkeys(
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
+    # The panels' inks. They are resolved here, once, since each costs time at the start.
+    COMPONENT_CLASSES: ClassVar = {*Screen.COMPONENT_CLASSES, *INKS.split()}
+
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (124, "-wide")]

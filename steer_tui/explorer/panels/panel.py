@@ -1,7 +1,6 @@
 """The base of every panel: paints the lines that `draw` gives, and passes clicks on."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -16,11 +15,8 @@ from steer_tui.explorer.panels.drawing import Line
 from steer_tui.explorer.session.command import Command
 from steer_tui.explorer.session.scene import Scene
 
-INKS = "strong muted faint heading cool dial hot ember rise cursor chip"
-
 
 class Panel(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = set(INKS.split())
     ALLOW_SELECT = False  # dragging moves sliders
 
     @dataclass
@@ -95,7 +91,9 @@ class Panel(Widget):
 
     def _ink(self, name: str) -> Style:
         """Only what the ink itself sets, so that inks combine."""
-        blended, own = (self.get_component_rich_style(name, partial=p) for p in (False, True))
+        blended, own = (
+            self.screen.get_component_rich_style(name, partial=p) for p in (False, True)
+        )
         return Style(
             color=blended.color if own.color else None,
             bgcolor=blended.bgcolor if own.bgcolor else None,
