@@ -77,12 +77,15 @@ def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float
     behind = np.where(present, behind[:, :1] - behind, 0)
     relevance = 1 - behind / np.maximum(behind.max(1, keepdims=True), TINY)
     merit = np.where(present, (1 - variety) * relevance, -np.inf)
-    vectors = model.space.vectors(pools) / model.space.lengths[pools][..., None]
+    cosines = np.empty((*pools.shape, pools.shape[1]), np.float32)
+    for between, pool in zip(cosines, pools, strict=True):
+        vectors, lengths = model.space.vectors(pool), model.space.lengths[pool]
+        between[:] = vectors @ vectors.T / lengths / lengths[:, None]
     nearest = np.full(pools.shape, -1, np.float32)
     lists = np.full((len(pools), top), NO_ITEM)
     for place in range(top):
         taken = (merit - variety * nearest).argmax(1)
         lists[:, place] = np.where(merit[people, taken] > -np.inf, pools[people, taken], NO_ITEM)
         merit[people, taken] = -np.inf
-        nearest = np.maximum(nearest, (vectors @ vectors[people, taken][..., None])[..., 0])
+        nearest = np.maximum(nearest, cosines[people, taken])
     return lists

@@ -74,6 +74,8 @@ def notes(bench: Workbench, query: Query) -> list[str]:
         and not audience.ridge_fold_in.any()
     ):
         found.append("ridge_fold_in needs ratings that differ, so the centroid stands in.")
+    if query.shape.per_author and not bench.has_authors:
+        found.append("This catalogue names no authors, so there is nothing to cap.")
     for name, notch in query.notches:
         sign = 1 if notch > 0 else -1
         if abs(notch) > reach(bench, query, name, sign):
