@@ -72,12 +72,3 @@ def prediction_recall(factors: Factors, data: Split, people: Ints) -> Floats:
         lambda block: factors.fold_in(block) @ factors.items.T, data.train.take(people), RECALL_AT
     )
     return recall(lists, data.held_out.take(people))
-
-
-def most_rated_recall(data: Split, people: Ints) -> Floats:
-    """Recall@20 of the baseline that offers everyone the most-rated unseen items."""
-    counts = data.train.item_counts.astype(np.float32)
-    lists = best_unseen(
-        lambda block: np.tile(counts, (len(block), 1)), data.train.take(people), RECALL_AT
-    )
-    return recall(lists, data.held_out.take(people))
