@@ -17,7 +17,10 @@ from tests.outside.shop import ITEM_IDS, RATINGS
 pytestmark = pytest.mark.spark
 
 # A sample smaller than the shop, as it is on data that needs Spark.
-WITH_A_SAMPLE = "import engine.spark.ratings as r; r.SAMPLED_USERS = 60; import steer_tui.__main__"
+WITH_A_SAMPLE = (
+    "import engine.spark.ratings as r; r.SAMPLED_USERS = 60\n"
+    "from steer_tui.__main__ import main; main()"
+)
 
 
 def steer(*words, program=("-m", "steer_tui"), **environment):
