@@ -104,6 +104,9 @@ def main() -> None:
         show(
             "Warm start, median", *map(statistics.median, zip(*starts, strict=True)), "an empty app"
         )
+        films = ["steer_tui", "--home", f"{user}/home"]
+        first, *warm = (start_seconds(films, b"Top 10", env) for _ in range(1 + STARTS))
+        print(f"On films: first start {first:.1f} s; warm, median {statistics.median(warm):.2f} s")
         for size in ((80, 24), (160, 50)):
             ours, theirs = (key_p95(words, size, env) for words in (explorer, [*bare, "table"]))
             show(f"Key to frame at {size[0]}×{size[1]}, p95", ours, theirs, "a table")

@@ -1,5 +1,6 @@
 """Uses the explorer as a person does: by keys and clicks, reading only the screen."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 
@@ -38,6 +39,14 @@ class Person:
     def notch(self, dial):
         found = re.search(rf"[▸ ] {dial} +[─━┝┥●·]{{11,}} ([+−]\d)?", self.text)
         return int((found[1] or "0").replace("−", "-"))
+
+    async def until(self, condition):
+        """For what happens in a worker or on a timer."""
+        for _ in range(1200):
+            if condition():
+                return
+            await asyncio.sleep(0.05)
+        raise AssertionError(self.text)
 
     async def press(self, *keys):
         for key in keys:

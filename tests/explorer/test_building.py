@@ -1,4 +1,3 @@
-import asyncio
 import subprocess
 import sys
 
@@ -11,23 +10,15 @@ from steer_tui.explorer.building import FirstBuild
 from tests.explorer.driving import exploring, using
 
 
-async def until(me, condition):
-    for _ in range(1200):
-        if condition():
-            return
-        await asyncio.sleep(0.05)
-    raise AssertionError(me.text)
-
-
 async def test_a_first_build_shows_its_progress_and_can_be_cancelled(planted_folder, tmp_path):
     stage = Store(tmp_path).path("data", fingerprint(locate(planted_folder, tmp_path)))
     stage.parent.mkdir()
     with FileLock(stage.with_suffix(".lock")):  # holds the build still, for as long as we look
         async with using(FirstBuild(str(planted_folder), tmp_path, "dark")) as me:
-            await until(me, lambda: "Waiting for another build" in me.text)
+            await me.until(lambda: "Waiting for another build" in me.text)
             assert "Building planted" in me.text
             await me.pilot.press("escape")
-            await until(me, lambda: me.app.return_code is not None)
+            await me.until(lambda: me.app.return_code is not None)
     assert me.app.return_value is None
     assert not stage.exists()
 
@@ -53,10 +44,10 @@ async def test_switching_data_and_back(film_bench, planted_folder):
         await me.press("D")
         assert "downloads 1.4 GB" in me.text
         await me.enter("/no/such/place")
-        await until(me, lambda: "There is no data set" in me.text)
+        await me.until(lambda: "There is no data set" in me.text)
         await me.press("D")
         await me.enter(str(planted_folder))
-        await until(me, lambda: "Top 10 for Keen [b]reader" in me.text)
+        await me.until(lambda: "Top 10 for Keen [b]reader" in me.text)
         await me.press("D")
         await me.enter("films")
         assert "Top 10 for Pixar household" in me.text

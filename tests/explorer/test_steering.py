@@ -99,10 +99,9 @@ async def test_help_palette_and_quit(film_bench):
         assert "non-commercial" in me.text
         await me.press("escape", "ctrl+p")
         await me.type("arthouse")
-        await me.app.workers.wait_for_complete()
-        await me.pilot.pause(0.3)
+        await me.until(lambda: "Persona: Arthouse" in me.text and "Reset" not in me.text)
         await me.press("enter")
-        assert "Top 10 for Arthouse regular" in me.text
+        await me.until(lambda: "Top 10 for Arthouse regular" in me.text)
         await me.press("q")
     assert me.app.return_code == 0
 

@@ -84,8 +84,7 @@ async def test_replay_pauses_steps_changes_speed_and_hands_over(film_bench, tmp_
         assert me.notch("scary") == 1
         assert "nudge scary +1" in me.lines[0]
         await me.press("right", "space")
-        await me.pilot.pause(0.2)
-        assert "The controls are yours." in me.text
+        await me.until(lambda: "The controls are yours." in me.text)
         await me.press("right")
         assert me.notch("scary") == 3
 
