@@ -4,14 +4,15 @@
 >>> result = engine.load("films").recommend(persona="pixar", dials={"scary": 2})
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import SteerError
-from engine.results import Explanation, Item, Recommendation, Related
 from engine.version import __version__
 
 if TYPE_CHECKING:
     from engine.recommender import Recommender, load
+    from engine.results import Explanation, Item, Recommendation, Related
 
 __all__ = [
     "Explanation",
@@ -26,9 +27,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Imports NumPy only when a model is asked for, so that `--help` is instant."""
-    if name in ("Recommender", "load"):
-        from engine import recommender
-
-        return getattr(recommender, name)
+    """Imports each name at first use, so that `--help` is instant."""
+    if name in __all__:
+        module = "recommender" if name in ("Recommender", "load") else "results"
+        return getattr(import_module(f"engine.{module}"), name)
     raise AttributeError(f"module 'engine' has no attribute {name!r}")

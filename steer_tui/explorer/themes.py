@@ -59,4 +59,8 @@ class ThemedApp(App[Result], inherit_bindings=False):
         super().__init__()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = theme
+        if THEMES[theme].dark:  # as Textual's default is; a plain assignment parses the CSS twice
+            self.set_reactive(App.theme, theme)
+            self.stylesheet.set_variables(self.get_css_variables())
+        else:
+            self.theme = theme
