@@ -80,7 +80,9 @@ def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float
     cosines = np.empty((*pools.shape, pools.shape[1]), np.float32)
     for between, pool in zip(cosines, pools, strict=True):
         vectors, lengths = model.space.vectors(pool), model.space.lengths[pool]
-        between[:] = vectors @ vectors.T / lengths / lengths[:, None]
+        np.matmul(vectors, vectors.T, out=between)  # in place: a pool can be 10,000 wide
+        between /= lengths
+        between /= lengths[:, None]
     nearest = np.full(pools.shape, -1, np.float32)
     lists = np.full((len(pools), top), NO_ITEM)
     for place in range(top):
