@@ -145,6 +145,10 @@ class Dataset:
         return (self.census or self.histories).item_counts
 
     @property
+    def n_ratings(self) -> int:
+        return int(self.item_counts.sum())
+
+    @property
     def n_users(self) -> int:
         """All who rated, of whom `user_ids` may be a sample."""
         return self.census.users if self.census else len(self.user_ids)

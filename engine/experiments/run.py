@@ -98,7 +98,7 @@ def _setup(model: Model) -> Setup:
     dataset, recipe, settings = model.dataset, model.recipe, model.factors.settings
     return Setup(
         noun=recipe.noun,
-        ratings=int(dataset.item_counts.sum()),
+        ratings=dataset.n_ratings,
         users=dataset.n_users,
         items=dataset.n_items,
         tags=len(dataset.tags.names),

@@ -28,7 +28,7 @@ def train(spark: Any, recipe: Recipe, dataset: Dataset, settings: Settings) -> F
         rows = open_ratings(spark, SourceFiles(recipe, reader))
         pairs = distinct_pairs(spark, rows, dataset.catalogue.ids)
         modelled = pairs.where(sql.col("row") < dataset.n_items)
-        model = estimator(settings, int(dataset.item_counts.sum())).fit(_numbered(modelled))
+        model = estimator(settings, dataset.n_ratings).fit(_numbered(modelled))
         items = _collected(model.itemFactors, dataset.n_items, settings.factors)
     if not np.isfinite(items).all():
         raise SteerError(

@@ -37,7 +37,7 @@ def build(
     kept = len(dataset.user_ids)
     sample = f" ({kept:,} kept as a sample)" if kept < dataset.n_users else ""
     summary = {
-        "Data": f"{dataset.item_counts.sum():,} ratings, {dataset.n_users:,} users{sample}, "
+        "Data": f"{dataset.n_ratings:,} ratings, {dataset.n_users:,} users{sample}, "
         f"{dataset.n_items:,} {recipe.nouns}",
         "Left out": dropped or "nothing",
         "Model": _described(model.factors),
