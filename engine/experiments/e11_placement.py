@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats
 from engine.data.dataset import Histories
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
@@ -14,7 +14,7 @@ from engine.experiments.pairs import opposed_pairs
 from engine.experiments.parts import Finding, Part, Sentence, change, number, table
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import REST, STEPS, TOP, own_scores, ranked, swept
-from engine.model.holdout import best_unseen
+from engine.model.holdout import most_rated
 from engine.steering.baselines import Rerank
 from engine.steering.classic import Classic
 from engine.steering.shape import PLACEMENTS, Shape
@@ -52,7 +52,7 @@ def run(lab: Lab) -> Iterator[Part]:
     if len(liked.items):
         references = {
             PREDICTION: ranked(Rerank, model, users, [{}])[0],  # at rest, it adds nothing
-            f"most-rated {lab.nouns}": _most_rated(histories, users),
+            f"most-rated {lab.nouns}": most_rated(histories, users, TOP),
         }
         for name, lists in references.items():
             recalls[name] = measures.recall(lists, liked)
@@ -87,11 +87,6 @@ def run(lab: Lab) -> Iterator[Part]:
 def _stars_differ(histories: Histories, user: int) -> bool:
     stars = histories.stars_of(user)
     return len(np.unique(stars[~np.isnan(stars)])) > 1
-
-
-def _most_rated(histories: Histories, users: Ints) -> Ints:
-    counts = histories.item_counts.astype(np.float32)
-    return best_unseen(lambda block: np.tile(counts, (len(block), 1)), histories.take(users), TOP)
 
 
 def _findings(recalls: dict[str, Floats]) -> Iterator[Finding]:

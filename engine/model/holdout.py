@@ -61,6 +61,12 @@ def best_unseen(score: Callable[[Histories], Floats], people: Histories, top: in
     return lists
 
 
+def most_rated(histories: Histories, people: Ints, top: int) -> Ints:
+    """The baseline that offers each of `people` the most-rated items that they have not seen."""
+    counts = histories.item_counts.astype(np.float32)
+    return best_unseen(lambda block: np.tile(counts, (len(block), 1)), histories.take(people), top)
+
+
 def blocks(n_people: int, n_items: int) -> list[Ints]:
     size = max(CELLS_AT_ONCE // n_items, 1)
     return [np.arange(start, min(start + size, n_people)) for start in range(0, n_people, size)]

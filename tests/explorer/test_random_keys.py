@@ -51,7 +51,7 @@ async def test_random_keys(planted_bench, tmp_path, monkeypatch, seed, persona):
             await me.pilot.pause(0.001)
             views.add(app.state.view)
         live = app.session.scene.listing.rows
-    assert len(views) >= 4
+    assert len(views) >= 6
     *_, (_, replayed) = rehearse(
         read_script(str(tmp_path / "random.steer")), lambda _: planted_bench
     )

@@ -5,7 +5,7 @@ from engine.data.dataset import Histories
 from engine.errors import SteerError
 from engine.model.als import train
 from engine.model.factors import Factors, Settings
-from engine.model.holdout import prediction_recall, recall, split
+from engine.model.holdout import most_rated, prediction_recall, recall, split
 from engine.model.selection import Choice, Trial, choose_factors, choose_settings
 from engine.progress import silent
 
@@ -77,6 +77,9 @@ def test_films_recall_reaches_its_target(film_bench):
         for fit, part in zip(fits, parts, strict=True)
     ]
     assert np.mean(recalls) >= 0.26
+    first, people = parts[0], parts[0].graded_people()
+    baseline = recall(most_rated(first.train, people, 20), first.held_out.take(people))
+    assert 0.11 < baseline.mean() < 0.14
 
 
 def test_the_one_se_rule_takes_the_smallest_k_that_reaches_the_bar():
