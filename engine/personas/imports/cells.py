@@ -27,7 +27,7 @@ def whole_number(cell: str) -> int | None:
     return int(re.sub(r"[^-\d]", "", found[1])) if found else None
 
 
-def rating(cell: str) -> float | None:
+def rating_in(cell: str) -> float | None:
     """Reads “4”, “4.5”, “4,5” and “★★★★½”."""
     if cell and re.fullmatch("★*½?☆*", cell):
         return cell.count("★") + cell.count("½") / 2

@@ -10,8 +10,15 @@ from typing import IO
 
 from engine.data.text import clean, decode
 from engine.errors import SteerError
-from engine.personas.imports import letterboxd, plain
 from engine.personas.imports.formats import LETTERBOXD, OWN_TABLE, service_of
+from engine.personas.imports.letterboxd import (
+    HISTORY_FILES,
+    PROFILE_FILE,
+    history_members,
+    merged_history,
+    skip_by_path,
+)
+from engine.personas.imports.plain import find_own_table, is_list, listed_titles, own_scale
 from engine.personas.imports.record import Export, Record
 from engine.personas.imports.table import find_table
 
@@ -32,7 +39,7 @@ def read_export(path: Path) -> Export:
         path = path.expanduser()
         if path.is_dir():
             return _from_folder(path)
-        if path.name.lower() == letterboxd.PRIVATE:
+        if path.name.lower() == PROFILE_FILE:
             raise SteerError(
                 f"{path.name} holds personal details and no history, so it is not read.",
                 "Give Letterboxd's whole zip, or its ratings.csv.",
@@ -51,7 +58,7 @@ def _from_file(path: Path) -> Export:
     export = _parsed(clean(path.name), path.open("rb"))
     if not export.records:
         raise SteerError(f"{export.file_name} lists no titles.", _WHAT_WORKS)
-    if export.source == LETTERBOXD.source and (skip := letterboxd.skip_by_path(path.absolute())):
+    if export.source == LETTERBOXD.source and (skip := skip_by_path(path.absolute())):
         return replace(export, records=[replace(record, skip=skip) for record in export.records])
     return export
 
@@ -74,15 +81,15 @@ def _from_zip(path: Path) -> Export:
 
 
 def _from_members(name: str, names: list[str], opened: Callable[[str], IO[bytes]]) -> Export:
-    members = letterboxd.history_members(names)
+    members = history_members(names)
     parts = {part: _parsed(part, opened(member)) for part, member in members.items()}
     if {part.source for part in parts.values() if part.records} != {LETTERBOXD.source}:
         raise SteerError(
             f"{name} holds no Letterboxd history.",
             "Give any other export as the CSV file itself, and save a workbook as CSV first.",
         )
-    records = letterboxd.merged(
-        *(parts[part].records if part in parts else [] for part in letterboxd.HISTORY)
+    records = merged_history(
+        *(parts[part].records if part in parts else [] for part in HISTORY_FILES)
     )
     return Export(name, LETTERBOXD.source, LETTERBOXD.kind, LETTERBOXD.best_rating, records)
 
@@ -92,10 +99,10 @@ def _parsed(name: str, file: IO[bytes]) -> Export:
     if (table := find_table(text, service_of)) and (service := service_of(table.columns)):
         records = _with_short_titles(map(service.read, table.rows()))
         return Export(name, service.source, service.kind, service.best_rating, records)
-    if table := plain.find_own_table(text):
+    if table := find_own_table(text):
         records = _with_short_titles(map(OWN_TABLE.read, table.rows()))
-    elif plain.is_list(text):
-        records = _with_short_titles(plain.listed_titles(text))
+    elif is_list(text):
+        records = _with_short_titles(listed_titles(text))
     elif find_table(text, lambda columns: "userid" in columns):
         raise SteerError(
             f"{name} has many people's ratings: it is a data set, not a personal export.",
@@ -103,7 +110,7 @@ def _parsed(name: str, file: IO[bytes]) -> Export:
         )
     else:
         raise SteerError(f"{name} has no header that steer-tui knows.", _WHAT_WORKS)
-    return Export(name, OWN_TABLE.source, None, plain.own_scale(records), records)
+    return Export(name, OWN_TABLE.source, None, own_scale(records), records)
 
 
 def _bounded_bytes(name: str, file: IO[bytes]) -> bytes:

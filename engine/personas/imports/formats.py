@@ -3,7 +3,16 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
-from engine.personas.imports import cells
+from engine.personas.imports.cells import (
+    imdb_key,
+    is_blank,
+    isbn_key,
+    number_key,
+    other_medium,
+    rating_in,
+    unread_shelf,
+    whole_number,
+)
 from engine.personas.imports.record import Kind, Record
 from engine.personas.imports.table import Row
 from engine.personas.titles import split_year
@@ -25,7 +34,7 @@ class Format:
 
     def read(self, row: Row) -> Record:
         cell = row.get(*self.rating_columns)
-        rating = cells.rating(cell)
+        rating = rating_in(cell)
         readable = rating is not None and rating <= self.best_rating
         rating = rating if readable and rating else None  # 0 means unrated
         record = self.describe(row, rating is not None)
@@ -35,32 +44,32 @@ class Format:
             record,
             keys=tuple(filter(None, record.keys)),
             rating=rating,
-            rating_unreadable=not readable and not cells.is_blank(cell),
+            rating_unreadable=not readable and not is_blank(cell),
         )
 
 
 def _book(row: Row, rated: bool) -> Record:
     shelves = ("exclusiveshelf", "readstatus")
     if row.has(*shelves):
-        skip = cells.unread_shelf(row.get(*shelves), rated=rated)
+        skip = unread_shelf(row.get(*shelves), rated=rated)
     else:  # the column was deleted, but Goodreads repeats an unread book's shelf among the others
         others = row.get("bookshelves").split(",")
-        skip = max(cells.unread_shelf(shelf, rated=True) for shelf in others)
+        skip = max(unread_shelf(shelf, rated=True) for shelf in others)
     return Record(
         row.number,
         row.get("title"),
-        year=cells.whole_number(row.get("originalpublicationyear")),
+        year=whole_number(row.get("originalpublicationyear")),
         authors=_authors(row),
         keys=(
-            cells.number_key("goodreads", row.get("bookid")),
-            *(cells.isbn_key(row.get(name)) for name in ("isbn13", "isbn", "isbnuid")),
+            number_key("goodreads", row.get("bookid")),
+            *(isbn_key(row.get(name)) for name in ("isbn13", "isbn", "isbnuid")),
         ),
         skip=skip,
     )
 
 
 def _letterboxd(row: Row, rated: bool) -> Record:
-    year = cells.whole_number(row.get("year"))
+    year = whole_number(row.get("year"))
     skip = "list" if row.has("position") else ""
     return Record(row.number, row.get("name"), year, skip=skip, year_expected=row.has("year"))
 
@@ -69,10 +78,10 @@ def _imdb(row: Row, rated: bool) -> Record:
     return Record(
         row.number,
         row.get("title", "originaltitle"),
-        year=cells.whole_number(row.get("year")),
-        keys=(cells.imdb_key(row.get("const")) or cells.imdb_key(row.get("url")),),
+        year=whole_number(row.get("year")),
+        keys=(imdb_key(row.get("const")) or imdb_key(row.get("url")),),
         skip="watchlist" if row.has("position") and not rated else "",
-        other_medium=cells.other_medium(row.get("titletype")),
+        other_medium=other_medium(row.get("titletype")),
         sole_evidence=("imdb",) if row.has("const", "url") else (),
         year_expected=row.has("year"),
     )
@@ -83,8 +92,8 @@ def _movielens(row: Row, rated: bool) -> Record:
         row.number,
         row.get("title"),
         keys=(
-            cells.number_key("movielens", row.get("movieid")),
-            cells.imdb_key(row.get("imdbid")),
+            number_key("movielens", row.get("movieid")),
+            imdb_key(row.get("imdbid")),
         ),
         skip="" if row.has("rating") else "wishlist",
         sole_evidence=("movielens", "imdb"),
@@ -93,13 +102,13 @@ def _movielens(row: Row, rated: bool) -> Record:
 
 def _own_table(row: Row, rated: bool) -> Record:
     title = row.get("title", "name", "film", "movie", "book")
-    imdb = cells.imdb_key(row.get("imdbid"))
+    imdb = imdb_key(row.get("imdbid"))
     return Record(
         row.number,
         title,
-        year=cells.whole_number(row.get("year")) or split_year(title)[1],
+        year=whole_number(row.get("year")) or split_year(title)[1],
         authors=_authors(row),
-        keys=(imdb, cells.isbn_key(row.get("isbn13", "isbn"))),
+        keys=(imdb, isbn_key(row.get("isbn13", "isbn"))),
         sole_evidence=("imdb",) if imdb else (),
     )
 

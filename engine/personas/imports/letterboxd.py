@@ -6,8 +6,8 @@ from pathlib import PurePath, PurePosixPath
 
 from engine.personas.imports.record import Record
 
-HISTORY = ("watched.csv", "ratings.csv", "diary.csv")  # nothing else in an export is opened
-PRIVATE = "profile.csv"
+HISTORY_FILES = ("watched.csv", "ratings.csv", "diary.csv")  # nothing else in an export is opened
+PROFILE_FILE = "profile.csv"
 _DISCARDED = frozenset({"deleted", "orphaned"})
 
 
@@ -17,7 +17,7 @@ def history_members(names: Iterable[str]) -> dict[str, str]:
     found = {
         name: path
         for name, path in paths.items()
-        if path.name in HISTORY and {"lists", *_DISCARDED}.isdisjoint(path.parts)
+        if path.name in HISTORY_FILES and {"lists", *_DISCARDED}.isdisjoint(path.parts)
     }
     root = min(
         (path.parent for path in found.values()),
@@ -34,7 +34,9 @@ def skip_by_path(path: PurePath) -> str:
     return path.parent.name if path.parent.name in _DISCARDED else ""
 
 
-def merged(watched: list[Record], ratings: list[Record], diary: list[Record]) -> list[Record]:
+def merged_history(
+    watched: list[Record], ratings: list[Record], diary: list[Record]
+) -> list[Record]:
     """One record a film, in the order of watched.csv, with the rating that stands today."""
     films = {_film(record): record for record in diary + [r for r in diary if r.rating] + ratings}
     seen = [replace(films.get(_film(record), record), row=record.row) for record in watched]
