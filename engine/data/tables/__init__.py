@@ -1,1 +1,1 @@
-"""Reads CSV, TSV, JSON Lines and Parquet files, as people save them, into arrays."""
+"""Reads CSV, TSV, JSON Lines and Parquet files, as people save them: for data sets and imports."""

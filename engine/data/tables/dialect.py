@@ -1,19 +1,16 @@
 """Finds the separator and the header of a delimited file."""
 
-import csv
-import io
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from engine.data.text import clean, squeezed
+from engine.data.tables.header import columns_by_name
+from engine.data.tables.rows import HEADERLESS_SEPARATOR, MAX_ROW_LINES, split_rows
+from engine.data.text import clean
 
 SEPARATORS = (",", "\t", ";", "|")
-HEADERLESS_SEPARATOR = "::"
 SAMPLE_ROWS = 60
-
-Row = tuple[int, list[str]]  # the line on which it ends, and its cells
 
 
 @dataclass(frozen=True)
@@ -27,41 +24,33 @@ class Dialect:
         return "" if self.separator == HEADERLESS_SEPARATOR else '"'
 
 
-def sniff(sample: str, known: Collection[str]) -> Dialect | None:
-    """The reading under which a row holds most `known` names, and the rows agree most in width.
+Likeness = Callable[[Dialect], float]  # how much a row looks like the header wanted; 0 if not
+
+
+def sniff(
+    sample: Sequence[str], likeness: Likeness, max_row_lines: int = MAX_ROW_LINES
+) -> Dialect | None:
+    """The reading of these lines with the likeliest header, and the rows most alike in width.
 
     DuckDB's own sniffer cannot use the names, and takes a title padded with commas for the header.
     """
-    readings = [_reading(sample, separator, known) for separator in SEPARATORS]
+    readings = [_reading(sample, separator, likeness, max_row_lines) for separator in SEPARATORS]
     found = [reading for reading in readings if reading]
     return max(found, key=lambda reading: reading[0])[1] if found else None
 
 
-def rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """The rows that are not blank, up to the first that cannot be split."""
-    if separator == HEADERLESS_SEPARATOR:
-        yield from enumerate((line.rstrip("\r\n").split(separator) for line in lines), 1)
-        return
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        yield from ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
-    except csv.Error:
-        return
-
-
 def _reading(
-    sample: str, separator: str, known: Collection[str]
-) -> tuple[tuple[int, int], Dialect] | None:
-    first = list(islice(rows(io.StringIO(sample, newline=None), separator), SAMPLE_ROWS))
+    sample: Sequence[str], separator: str, likeness: Likeness, max_row_lines: int
+) -> tuple[tuple[float, int], Dialect] | None:
+    first = list(islice(split_rows(sample, separator, max_row_lines=max_row_lines), SAMPLE_ROWS))
     if not first:
         return None
     width, agreeing = Counter(len(cells) for _, cells in first).most_common(1)[0]
 
-    def header_likeness(row: Row) -> tuple[int, bool]:
-        names = {squeezed(cell) for cell in row[1]} - {""}
-        full = 2 * len(names) > width
-        return len(names.intersection(known)) if len(row[1]) > 1 else 0, full
+    def merit(dialect: Dialect) -> tuple[float, bool]:
+        full = 2 * len(columns_by_name(dialect.header).keys() - {""}) > width
+        return likeness(dialect), full
 
-    line, cells = max(first, key=header_likeness)
-    merit = header_likeness((line, cells))[0], agreeing if width > 1 else 0
-    return merit, Dialect(separator, [clean(cell) for cell in cells], line)
+    candidates = (Dialect(separator, list(map(clean, cells)), line) for line, cells in first)
+    best = max(candidates, key=merit)
+    return (likeness(best), agreeing if width > 1 else 0), best

@@ -1,4 +1,4 @@
-"""Finds a table's columns by the roles that they play."""
+"""Finds a table's columns by name, and by the roles that they play."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,14 @@ from engine.data.text import shortened, squeezed
 from engine.errors import SteerError
 
 Spellings = Mapping[str, Sequence[str]]  # for each role, its possible headers, the likeliest first
+Columns = Mapping[str, Sequence[int]]  # for each squeezed name, the columns that bear it
+
+
+def columns_by_name(header: Sequence[str]) -> Columns:
+    columns: dict[str, list[int]] = {}
+    for at, name in enumerate(header):
+        columns.setdefault(squeezed(name), []).append(at)
+    return columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,15 +26,16 @@ class Header:
 
     def find(self, role: str) -> int | None:
         """The position of the column that plays `role`, if there is one."""
-        names = [squeezed(name) for name in self.header]
+        columns = columns_by_name(self.header)
         for spelling in map(squeezed, self.spellings[role]):
-            if names.count(spelling) > 1:
+            found = columns.get(spelling, ())
+            if len(found) > 1:
                 raise SteerError(
-                    f"{self.path} has two columns named “{self.header[names.index(spelling)]}”.",
+                    f"{self.path} has two columns named “{self.header[found[0]]}”.",
                     "Rename or remove one.",
                 )
-            if spelling in names:
-                return names.index(spelling)
+            if found:
+                return found[0]
         return None
 
     def require(self, role: str) -> int:

@@ -1,9 +1,10 @@
 """Opens a file of any supported kind as a Table of text columns."""
 
 import glob
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,8 +13,9 @@ import duckdb
 import numpy as np
 
 from engine.data.archive import readable, unpacked
-from engine.data.tables.dialect import HEADERLESS_SEPARATOR, Dialect, sniff
-from engine.data.tables.header import Spellings
+from engine.data.tables.dialect import Dialect, sniff
+from engine.data.tables.header import Spellings, columns_by_name
+from engine.data.tables.rows import HEADERLESS_SEPARATOR, leaves_quote_open, lines_of
 from engine.data.tables.table import Table, explained
 from engine.data.text import decode, squeezed
 from engine.errors import SteerError
@@ -70,6 +72,7 @@ class TableReader:
                 file = self._as_utf8(file, shown, view)
                 with file.open("rb") as stream:
                     dialect = dialect_of(stream.read(SAMPLE_BYTES), shown, spellings, dat_columns)
+                file = self._with_skippable_top(file, dialect, view)
                 relation = self._delimited(file, dialect)
             header = dialect.header if dialect else relation.columns
             # Columns go by position from here on, so no name from a file is ever part of a query.
@@ -90,6 +93,22 @@ class TableReader:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         copy = self.scratch / f"{view}.utf8"
         copy.write_bytes(text.encode().translate(mend))
+        return copy
+
+    def _with_skippable_top(self, file: Path, dialect: Dialect, view: str) -> Path:
+        """A copy, if a line down to the header leaves a quote open.
+
+        DuckDB follows quotes even in the lines that it skips, and would skip rows with them.
+        """
+        as_written: dict[str, Any] = {"errors": "surrogateescape", "newline": ""}
+        with file.open(encoding="utf-8-sig", **as_written) as lines:
+            top = list(islice(lines, dialect.header_line))
+            if not any(leaves_quote_open(line, dialect.separator) for line in top):
+                return file
+            copy = self.scratch / f"{view}.skippable"
+            with copy.open("w", encoding="utf-8", **as_written) as out:
+                out.writelines(line.replace('"', " ") for line in top)
+                shutil.copyfileobj(lines, out)
         return copy
 
     def parquet(self, file: Path, shown: Path) -> duckdb.DuckDBPyRelation:
@@ -136,7 +155,12 @@ def dialect_of(
     if dat_columns and sample.lstrip().partition("\n")[0].count(HEADERLESS_SEPARATOR) > 1:
         return Dialect(HEADERLESS_SEPARATOR, list(dat_columns), 0)
     known = {squeezed(name) for names in spellings.values() for name in names}
-    if dialect := sniff(sample, known):
+
+    def known_names(dialect: Dialect) -> int:
+        names = columns_by_name(dialect.header).keys() - {""}
+        return len(names & known) if len(dialect.header) > 1 else 0
+
+    if dialect := sniff(lines_of(sample), known_names):
         return dialect
     raise _empty(shown)
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from engine.arrays import Bools, Floats
 from engine.data.tables.cells import Coded, number_in, read_columns
-from engine.data.tables.dialect import Dialect, rows
+from engine.data.tables.dialect import Dialect
 from engine.data.tables.header import Header
+from engine.data.tables.rows import split_rows
 from engine.data.text import clean, shortened
 from engine.errors import SteerError
 
@@ -95,7 +96,7 @@ class Table(Header):
             query = f"SELECT min(n) FROM ({numbered}) WHERE coalesce(trim(cell), '') = ?"
             return f", record {self.database.execute(query, [cell]).fetchall()[0][0]}"
         with self.file.open(encoding="utf-8", errors="replace", newline="") as lines:
-            for line, cells in rows(lines, self.dialect.separator):
+            for line, cells in split_rows(lines, self.dialect.separator):
                 found = "".join(cells[column : column + 1]).strip()
                 if found == cell and line > self.dialect.header_line:
                     return f", line {line}"

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+from engine.data.tables.small import find_table
 from engine.data.text import clean, decode
 from engine.errors import SteerError
 from engine.personas.imports.formats import LETTERBOXD, OWN_TABLE, service_of
@@ -20,7 +21,6 @@ from engine.personas.imports.letterboxd import (
 )
 from engine.personas.imports.plain import find_own_table, is_list, listed_titles, own_scale
 from engine.personas.imports.record import Export, Record
-from engine.personas.imports.table import find_table
 
 MAX_MEGABYTES = 32
 MAX_LINES = 100_000

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
+from engine.data.tables.small import NamedRow
 from engine.personas.imports.cells import (
     imdb_key,
     is_blank,
@@ -14,7 +15,6 @@ from engine.personas.imports.cells import (
     whole_number,
 )
 from engine.personas.imports.record import Kind, Record
-from engine.personas.imports.table import Row
 from engine.personas.titles import split_year
 
 UNREADABLE = "unreadable row"
@@ -27,12 +27,12 @@ class Format:
     best_rating: float
     rating_columns: tuple[str, ...]
     signature: tuple[str, ...]  # a header has one column of each group; the others may be gone
-    describe: Callable[[Row, bool], Record]  # takes the row, and whether it has a rating
+    describe: Callable[[NamedRow, bool], Record]  # takes the row, and whether it has a rating
 
     def fits(self, columns: Collection[str]) -> bool:
         return all(any(name in columns for name in names.split()) for names in self.signature)
 
-    def read(self, row: Row) -> Record:
+    def read(self, row: NamedRow) -> Record:
         cell = row.get(*self.rating_columns)
         rating = rating_in(cell)
         readable = rating is not None and rating <= self.best_rating
@@ -48,7 +48,7 @@ class Format:
         )
 
 
-def _book(row: Row, rated: bool) -> Record:
+def _book(row: NamedRow, rated: bool) -> Record:
     shelves = ("exclusiveshelf", "readstatus")
     if row.has(*shelves):
         skip = unread_shelf(row.get(*shelves), rated=rated)
@@ -68,13 +68,13 @@ def _book(row: Row, rated: bool) -> Record:
     )
 
 
-def _letterboxd(row: Row, rated: bool) -> Record:
+def _letterboxd(row: NamedRow, rated: bool) -> Record:
     year = whole_number(row.get("year"))
     skip = "list" if row.has("position") else ""
     return Record(row.number, row.get("name"), year, skip=skip, year_expected=row.has("year"))
 
 
-def _imdb(row: Row, rated: bool) -> Record:
+def _imdb(row: NamedRow, rated: bool) -> Record:
     return Record(
         row.number,
         row.get("title", "originaltitle"),
@@ -87,7 +87,7 @@ def _imdb(row: Row, rated: bool) -> Record:
     )
 
 
-def _movielens(row: Row, rated: bool) -> Record:
+def _movielens(row: NamedRow, rated: bool) -> Record:
     return Record(
         row.number,
         row.get("title"),
@@ -100,7 +100,7 @@ def _movielens(row: Row, rated: bool) -> Record:
     )
 
 
-def _own_table(row: Row, rated: bool) -> Record:
+def _own_table(row: NamedRow, rated: bool) -> Record:
     title = row.get("title", "name", "film", "movie", "book")
     imdb = imdb_key(row.get("imdbid"))
     return Record(
@@ -113,7 +113,7 @@ def _own_table(row: Row, rated: bool) -> Record:
     )
 
 
-def _authors(row: Row) -> tuple[str, ...]:
+def _authors(row: NamedRow) -> tuple[str, ...]:
     names = row.get("author", "authors", "authorlf")
     # “Austen, Jane” is one person and “Neil Gaiman, Terry Pratchett” two, so both are tried.
     listed = [name.strip() for name in names.split(",")]

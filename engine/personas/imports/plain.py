@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 
+from engine.data.tables.rows import filled_lines
+from engine.data.tables.small import SmallTable, find_table
 from engine.data.text import clean
 from engine.personas.imports.formats import OWN_TABLE
 from engine.personas.imports.record import Record
-from engine.personas.imports.table import Table, find_table, split_lines
 
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,4}[.)])\s+(?:\[[ xX]\]\s+)?")
 _CELL_BREAK = re.compile(r"[,;|](?![\s,;|]|\d{3}\b|\d{4}\s*$|$)|\t(?=.*\t\S)")
@@ -14,7 +15,7 @@ _KNOWN_COLUMNS = frozenset({"year", "author", "authors", "isbn", "isbn13", "imdb
 _SAMPLE = 20  # lines that tell a list from a table
 
 
-def find_own_table(text: str) -> Table | None:
+def find_own_table(text: str) -> SmallTable | None:
     return find_table(text, _is_own_header)
 
 
@@ -25,13 +26,13 @@ def own_scale(records: list[Record]) -> float:
 
 def is_list(text: str) -> bool:
     """In a title a comma is followed by a space; in a table it seldom is."""
-    lines = [line.strip() for line in split_lines(text[:20_000])[:_SAMPLE]]
+    lines = [line.strip() for line in filled_lines(text[:20_000])[:_SAMPLE]]
     tabular = sum(bool(_CELL_BREAK.search(line)) for line in lines)
     return "\0" not in text and tabular * 2 <= len(lines)
 
 
 def listed_titles(text: str) -> Iterator[Record]:
-    lines = [line for line in map(_title_on, split_lines(text)) if line]
+    lines = [line for line in map(_title_on, filled_lines(text)) if line]
     if lines and lines[0].lower() in ("title", "titles", "name"):
         del lines[0]
     for row, title in enumerate(lines, 1):
