@@ -27,18 +27,19 @@ def known_mean(values: Floats, axis: int = -1) -> Floats:
     return np.where(count > 0, np.where(known, values, 0).sum(axis) / np.maximum(count, 1), np.nan)
 
 
-def top_rows(scores: Floats, count: int) -> Ints:
-    """For each person, the best items first. Ties go to the lower row, and −inf is never listed.
+def best_first(scores: Floats, count: int) -> Ints:
+    """The rows of up to `count` items. Ties go to the lower row, and −inf is never listed."""
+    cut = max(len(scores) - count, 0)
+    rows = np.flatnonzero(scores >= max(np.partition(scores, cut)[cut], np.finfo(scores.dtype).min))
+    return rows[np.argsort(-scores[rows], kind="stable")[:count]]
 
-    A list that runs out of items is padded with NO_ITEM.
-    """
+
+def top_rows(scores: Floats, count: int) -> Ints:
+    """`best_first` for each person. A list that runs out of items is padded with NO_ITEM."""
     lists = np.full((len(scores), count), NO_ITEM)
-    cut = max(scores.shape[1] - count, 0)
-    lowest = np.finfo(scores.dtype).min
-    for person, row in enumerate(scores):
-        rows = np.flatnonzero(row >= max(np.partition(row, cut)[cut], lowest))
-        best = rows[np.argsort(-row[rows], kind="stable")[:count]]
-        lists[person, : len(best)] = best
+    for listed, row in zip(lists, scores, strict=True):
+        best = best_first(row, count)
+        listed[: len(best)] = best
     return lists
 
 

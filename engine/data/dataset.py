@@ -123,7 +123,7 @@ class TagScores:
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class FullCounts:
     """Counts over all of the ratings, where only a sample of their users is held."""
 
     users: int
@@ -137,12 +137,12 @@ class Dataset:
     histories: Histories
     tags: TagScores
     dropped: dict[str, int]  # what was left out and how many: {"repeated ratings": 3}
-    census: Census | None = None  # present where `histories` is a sample
+    full_counts: FullCounts | None = None  # present where `histories` is a sample
 
     @property
     def item_counts(self) -> Ints:
         """nᵢ: each modelled item's ratings, by users in the sample or not."""
-        return (self.census or self.histories).item_counts
+        return (self.full_counts or self.histories).item_counts
 
     @property
     def n_ratings(self) -> int:
@@ -151,12 +151,21 @@ class Dataset:
     @property
     def n_users(self) -> int:
         """All who rated, of whom `user_ids` may be a sample."""
-        return self.census.users if self.census else len(self.user_ids)
+        return self.full_counts.users if self.full_counts else len(self.user_ids)
 
     @property
     def n_items(self) -> int:
         """How many items the model covers: the catalogue's first rows."""
         return self.histories.n_items
+
+    @cached_property
+    def user_row(self) -> dict[str, int]:
+        return {user_id: row for row, user_id in enumerate(self.user_ids)}
+
+    @property
+    def main_authors(self) -> list[str]:
+        """Of each modelled item; "" where none is named."""
+        return [self.catalogue.author(row) for row in range(self.n_items)]
 
     def modelled_row(self, item_id: str) -> int | None:
         row = self.catalogue.row_of.get(item_id)

@@ -7,7 +7,7 @@ from typing import Any
 from engine.data.archive import readable
 from engine.data.layouts import recognise
 from engine.data.named import NAMED
-from engine.data.recipe import Recipe
+from engine.data.recipe import BY_PATH, Recipe
 from engine.data.recipe_file import (
     BUILT_IN,
     RECIPE_NAME,
@@ -78,7 +78,7 @@ def _recipe(path: Path, own: Settings, spec: str) -> Recipe:
     layout, files = recognise(path, own.get("source"), own.get("files", {}))
     name = clean(path.name if path.is_dir() else path.stem)
     place = hashlib.sha256(bytes(path)).hexdigest()[:8]
-    defaults = {"name": name, "id_space": f"own-{place}"}
+    defaults = {"name": name, "id_space": BY_PATH + place}
     family = [read_settings(BUILT_IN / f"{recipe}.toml") for recipe in layout.recipes]
     found = {"spec": spec, "path": path, "source": layout.source, "files": files}
     return recipe_from(layered([defaults, *family, own]) | found)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.data.dataset import Census, Histories
+from engine.data.dataset import FullCounts, Histories
 from engine.data.ids import UNKNOWN, in_id_order, rows_of, tidy_id
 from engine.data.recipe import Recipe
 from engine.data.scale import top_of_scale
@@ -27,7 +27,7 @@ class Ratings:
     user_ids: list[str]
     histories: Histories  # its item rows count along `modelled`
     dropped: dict[str, int]
-    census: Census | None = None  # present where `histories` is a sample
+    full_counts: FullCounts | None = None  # present where `histories` is a sample
 
     def narrowed(self, kept: Bools, others: str) -> "Ratings":
         """Only the `kept` items, and the users who rated any. `others` names the rest."""

@@ -65,7 +65,7 @@ def read_dataset(
         histories=ratings.histories,
         tags=tags,
         dropped={what: count for what, count in dropped.items() if count},
-        census=ratings.census,
+        full_counts=ratings.full_counts,
     )
 
 

@@ -2,7 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
+
+BY_PATH = "own-"  # begins an id space that is named after where its data lies
+ADULT_TAGS = (
+    *("*erotic*", "sex", "sex *", "* sex", "sexy", "sexual*", "sensual", "steamy", "smut*"),
+    *("bdsm", "*porn*", "*nudity*", "nsfw", "xxx", "hentai"),
+)
 
 
 @dataclass(frozen=True)
@@ -49,12 +56,16 @@ class Recipe:
     pool: tuple[str, ...] = ()  # empty: all encoded tags compete
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     watched: str = "scary"
+    panel: tuple[str, ...] = ("funny",)  # offered after the watched tag, where they are encoded
+    adult_tags: tuple[str, ...] = ADULT_TAGS  # shell patterns; offered only to those who read them
     filter_genre: str = "horror"
     personas: tuple[PersonaRecipe, ...] = ()
     anchors: tuple[str, ...] = ()  # titles whose neighbours the report shows
     min_item_ratings: int = 5
     factors: int | None = None  # None: chosen on a sample of users
     regularization: float | None = None
+    ease_regularization: float | None = None  # None: chosen on held-out ratings
+    tag_weight: float | None = None
     embeddings: Embeddings | None = None
     files: Mapping[str, str] = field(default_factory=dict)  # {"ratings": its name within `path`}
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by file, then by role
@@ -67,3 +78,7 @@ class Recipe:
     @property
     def nouns(self) -> str:
         return f"{self.noun}s"
+
+    def is_adult(self, tag: str) -> bool:
+        spellings = (tag, tag.replace("-", " ").replace("_", " "))
+        return any(fnmatchcase(one, pattern) for one in spellings for pattern in self.adult_tags)

@@ -72,17 +72,24 @@ def _schema(folder: Path) -> Check:
 
     persona = _table({"title": _text, "about": _text, "titles": _list(_text)}, needs="titles")
     columns = {kind: _table(dict.fromkeys(roles, _raw_text)) for kind, roles in SPELLINGS.items()}
+    model = {
+        "factors": _count,
+        "regularization": _positive,
+        "ease_regularization": _from_one,
+        "tag_weight": _weight,
+    }
     embeddings = {
         **dict.fromkeys(("items", "users", "item_ids", "user_ids"), path),
         "regularization": _positive,
-        "confidence": _confidence,
+        "confidence": _from_one,
         "penalty_per_rating": _flag,
     }
     return _table(
         {
             **dict.fromkeys(("name", "id_space", "noun", "scores_from", "credit"), _text),
             **dict.fromkeys(("watched", "filter_genre"), _name),
-            **dict.fromkeys(("pool", "ignore_tags", "genre_tags"), _list(_name)),
+            **dict.fromkeys(("pool", "panel"), _list(_name)),
+            **dict.fromkeys(("ignore_tags", "genre_tags", "adult_tags"), _list(_name)),
             **dict.fromkeys(("best_rating", "best_score"), _positive),
             "format": _count,
             "data": _raw_text,
@@ -94,7 +101,7 @@ def _schema(folder: Path) -> Check:
             "columns": _table(columns),
             "synonyms": _by_name(_list(_name)),
             "personas": _by_name(persona),
-            "model": _table({"factors": _count, "regularization": _positive}),
+            "model": _table(model),
             "embeddings": _table(embeddings, needs="items"),
         }
     )
@@ -122,7 +129,10 @@ _count = _kind("a whole number from 1 up", lambda value: type(value) is int and 
 _positive = _kind(
     "a number above 0", lambda value: type(value) in (int, float) and 0 < value < math.inf, float
 )
-_confidence = _kind(
+_weight = _kind(
+    "from 0 to a million", lambda value: type(value) in (int, float) and 0 <= value <= 1e6, float
+)
+_from_one = _kind(
     "from 1 to a million", lambda value: type(value) in (int, float) and 1 <= value <= 1e6, float
 )
 _flag = _kind("true or false", lambda value: isinstance(value, bool))

@@ -60,6 +60,8 @@ _TABLES = """
 # [model]
 # factors = 64
 # regularization = 100
+# ease_regularization = 300
+# tag_weight = 30
 """
 
 

@@ -1,4 +1,4 @@
-"""Implicit ALS, through the `implicit` library."""
+"""Implicit ALS (Hu, Koren and Volinsky 2008), through the `implicit` library."""
 
 import threading
 

@@ -1,4 +1,4 @@
-"""Chooses which tags are offered as dials."""
+"""The reference's rule for choosing dials, which its experiments keep to."""
 
 from collections.abc import Sequence
 

@@ -20,6 +20,10 @@ class ExampleDial:
     like: tuple[str, ...]  # item ids
     unlike: tuple[str, ...]
 
+    @property
+    def item_ids(self) -> list[str]:
+        return [*self.like, *self.unlike]
+
 
 def fit_examples(examples: ExampleDial, dataset: Dataset, space: ItemSpace) -> Dial:
     """The direction from the unlike examples' mean to the like examples' mean."""

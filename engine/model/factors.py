@@ -1,5 +1,7 @@
 """Item factors, and the exact fold-in that places any history among them.
 
+The fold-in and its split by history item are those of Hu, Koren and Volinsky (2008).
+
 Every user is folded in, the training users too: the factors that a trainer stores for them come
 from a few approximate steps, and mixing the two would make a list jump at the first nudge.
 """

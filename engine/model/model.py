@@ -1,4 +1,7 @@
-"""The Model value: a data set, its taste space and the dials in it."""
+"""The Model value: a data set, what predicts taste, the item space and the dials in it.
+
+It never changes. What it works out at first use follows from its fields alone, so threads share it.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,8 +13,10 @@ from engine.data.recipe import Recipe
 from engine.errors import SteerError, unknown
 from engine.model.dials import choose_dials, choose_watched
 from engine.model.directions import Dial, Directions
+from engine.model.ease import Ease
 from engine.model.examples import ExampleDial, fit_examples
 from engine.model.factors import Factors
+from engine.model.profiles import TagProfiles
 from engine.model.space import ItemSpace
 
 
@@ -22,8 +27,10 @@ class Model:
     factors: Factors
     directions: Directions
     radius: float  # r: the median |u| of the training users
-    pinned_dials: tuple[str, ...] = ()  # for a model refitted on part of the data, to compare alike
-    _dials: dict[str | ExampleDial, Dial] = field(default_factory=dict, init=False, repr=False)
+    profiles: TagProfiles | None = None  # None where an experiment has use for the factors alone
+    ease: Ease | None = None  # None too where the factors come from elsewhere
+    fixed_dials: tuple[str, ...] = ()  # for a model refitted on part of the data, to compare alike
+    _dials: dict[str, Dial] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def space(self) -> ItemSpace:
@@ -37,14 +44,13 @@ class Model:
     @cached_property
     def watched(self) -> str:
         """The tag shown beside every item."""
-        return choose_watched(
-            self.dataset.tags, self.directions, self.recipe.watched, self.chosen_dials[0]
-        )
+        stand_in = min(self.chosen_dials, key=self.recipe.is_adult)
+        return choose_watched(self.dataset.tags, self.directions, self.recipe.watched, stand_in)
 
     @cached_property
-    def dial_names(self) -> list[str]:
-        """The dials on offer: the watched tag, then the chosen ones."""
-        return list(self.pinned_dials or dict.fromkeys([self.watched, *self.chosen_dials]))
+    def reference_dials(self) -> list[str]:
+        """The dials of the experiments: the watched tag, then the chosen ones."""
+        return list(self.fixed_dials or dict.fromkeys([self.watched, *self.chosen_dials]))
 
     @cached_property
     def encoded_tags(self) -> list[str]:
@@ -60,18 +66,14 @@ class Model:
 
     def dial(self, source: str | ExampleDial) -> Dial:
         """The dial of a tag, or of a person's examples."""
-        if source not in self._dials:
-            self._dials[source] = (
-                self._tag_dial(source)
-                if isinstance(source, str)
-                else fit_examples(source, self.dataset, self.space)
-            )
-        return self._dials[source]
+        if not isinstance(source, str):
+            return fit_examples(source, self.dataset, self.space)
+        return self._dials.get(source) or self._dials.setdefault(source, self._tag_dial(source))
 
     def _tag_dial(self, tag: str) -> Dial:
         row, found = self.dataset.tags.row_of.get(tag), self.directions
         if row is None:
-            raise unknown("dial", tag, dict.fromkeys([*self.dial_names, *self.encoded_tags]))
+            raise unknown("dial", tag, dict.fromkeys([*self.pool, *self.encoded_tags]))
         if not found.fitted[row]:
             raise SteerError(
                 f"Too few {self.recipe.nouns} have a score for “{tag}” to find its direction.",

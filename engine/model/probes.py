@@ -1,4 +1,8 @@
-"""Fits a linear probe for every tag: ridge regression of its scores on xᵢ/|xᵢ|, weighted by √nᵢ."""
+"""Fits a linear probe for every tag: ridge regression of its scores on xᵢ/|xᵢ|, weighted by √nᵢ.
+
+A probe's direction is a concept activation vector (Kim et al. 2018; Göpfert et al. 2022). The
+ridge is solved from sums, so that the five folds and the whole cost one pass over the items.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -59,15 +63,8 @@ def high_and_low(scores: Floats) -> tuple[Bools, Bools]:
     return (scores >= top) & ~low, low
 
 
-def auc(high: Floats, low: Floats) -> float:
-    """The share of (high, low) pairs in the right order; a tie counts half."""
-    ordered = np.sort(low)
-    below = np.searchsorted(ordered, high, "left") + np.searchsorted(ordered, high, "right")
-    return float(below.sum() / (2 * len(high) * len(low)))
-
-
 def auc_se(area: float, n_high: int, n_low: int) -> float:
-    """Hanley and McNeil's standard error of an AUC."""
+    """Hanley and McNeil's (1982) standard error of an AUC."""
     both_high, both_low = area / (2 - area), 2 * area**2 / (1 + area)
     spread = (n_high - 1) * (both_high - area**2) + (n_low - 1) * (both_low - area**2)
     return float(np.sqrt(max(area * (1 - area) + spread, 0) / (n_high * n_low)))
@@ -135,8 +132,11 @@ def _fit_together(
 
 def _grade(guesses: Floats, high: Bools, low: Bools, folds: list[slice]) -> tuple[float, float]:
     """Mean AUC over the folds, and its SE."""
+    from sklearn.metrics import auc, roc_curve
+
+    graded = high | low
     areas = [
-        auc(guesses[fold][high[fold]], guesses[fold][low[fold]])
+        auc(*roc_curve(high[fold][graded[fold]], guesses[fold][graded[fold]])[:2])
         for fold in folds
         if high[fold].any() and low[fold].any()
     ]

@@ -40,7 +40,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Choice:
-    """The one-SE rule: the smallest k whose mean reaches the best mean minus its SE."""
+    """The one-SE rule (Breiman et al. 1984): the smallest k within an SE of the best."""
 
     trials: tuple[Trial, ...]
 
@@ -92,7 +92,7 @@ def choose_settings(
         return float(prediction_recall(fit, splits[n], splits[n].graded_people()).mean())
 
     def best_penalty(k: int, start: float) -> float:
-        return regularization or _climb(lambda penalty: measure(k, penalty, 0), start)
+        return regularization or climb(lambda p: measure(k, p, 0), REGULARIZATIONS, start)
 
     penalty = best_penalty(min(factors or 32, most), start=30.0)
     if factors is None:
@@ -105,9 +105,8 @@ def choose_settings(
     return Settings(factors, best_penalty(min(factors, most), penalty), seed)
 
 
-def _climb(recall_with: Callable[[float], float], start: float) -> float:
-    """Walks along REGULARIZATIONS from `start` until neither neighbour is better."""
-    at = REGULARIZATIONS.index(start)
-    nearby = REGULARIZATIONS[max(at - 1, 0) : at + 2]
-    best = max(nearby, key=recall_with)
-    return start if recall_with(best) <= recall_with(start) else _climb(recall_with, best)
+def climb(merit: Callable[[float], float], grid: Sequence[float], start: float) -> float:
+    """Walks along `grid` from `start` until neither neighbour is better."""
+    at = grid.index(start)
+    best = max(grid[max(at - 1, 0) : at + 2], key=merit)
+    return start if merit(best) <= merit(start) else climb(merit, grid, best)

@@ -7,7 +7,7 @@ import numpy as np
 from pyspark.sql import functions as sql
 
 from engine.arrays import Ints
-from engine.data.dataset import Census, Histories
+from engine.data.dataset import FullCounts, Histories
 from engine.data.ids import in_id_order
 from engine.data.ratings import IDLE_USERS, Ratings, rare_items, refuse_too_little, unused_rows
 from engine.data.recipe import Recipe
@@ -37,17 +37,17 @@ def read_ratings(spark: Any, files: SourceFiles, item_ids: Sequence[str]) -> Rat
             _refuse(rows, "true", "item", why, "Both must use the same ids.")
         modelled = np.flatnonzero(counts >= recipe.min_item_ratings)
         kept = pairs.join(_renumbering(spark, modelled), "row")
-        census = Census(kept.select("user").distinct().count(), counts[modelled])
-        refuse_too_little(recipe, len(modelled), census.users)
+        full_counts = FullCounts(kept.select("user").distinct().count(), counts[modelled])
+        refuse_too_little(recipe, len(modelled), full_counts.users)
         user_ids, histories = _sample(kept, len(modelled), top)
     finally:
         pairs.unpersist()
     dropped = unused_rows(recipe, n_rows, listed, int(counts.sum())) | {
         rare_items(recipe): len(item_ids) - len(modelled),
-        f"ratings of {rare_items(recipe)}": int(counts.sum() - census.item_counts.sum()),
-        IDLE_USERS: all_users - census.users,
+        f"ratings of {rare_items(recipe)}": int(counts.sum() - full_counts.item_counts.sum()),
+        IDLE_USERS: all_users - full_counts.users,
     }
-    return Ratings(modelled, user_ids, histories, dropped, census)
+    return Ratings(modelled, user_ids, histories, dropped, full_counts)
 
 
 def _survey(rows: RatingRows, recipe: Recipe) -> tuple[int, int, float]:

@@ -1,0 +1,48 @@
+"""Checks the types of what a program passes in, so that a slip is named where it is made."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from numbers import Integral, Real
+from os import PathLike
+from typing import Any, get_args
+
+import numpy as np
+
+from engine.errors import SteerError
+
+# What passes for each type, NumPy's scalars included, and what a message calls it.
+_KINDS: dict[Any, tuple[Any, str]] = {
+    str: (str, "text"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+    bool: ((Integral, np.bool_), "True or False"),
+    PathLike: (PathLike, "a path"),
+    type(None): (type(None), "None"),
+}
+
+
+def check_type(name: str, value: object, kind: Any) -> None:
+    """`kind` is a class or a union of classes."""
+    kinds = [_KINDS.get(one, (one, f"a {one.__name__}")) for one in get_args(kind) or [kind]]
+    if not any(isinstance(value, classes) for classes, _ in kinds):
+        raise wrong_type(name, value, " or ".join(words for _, words in kinds))
+
+
+def check_types(options: Any) -> None:
+    """Every field of a dataclass, against its annotation."""
+    for field in fields(options):
+        check_type(field.name, getattr(options, field.name), field.type)
+
+
+def texts(name: str, value: object) -> list[str]:
+    """One text, or any number of them, as a list."""
+    if isinstance(value, str):
+        return [value]
+    several = list(value) if isinstance(value, Iterable) else [value]
+    if not all(isinstance(one, str) for one in several):
+        raise wrong_type(name, value, "text, or a list of texts")
+    return several
+
+
+def wrong_type(name: str, value: object, wanted: str) -> SteerError:
+    return SteerError(f"{name} cannot be {repr(value)[:60]}.", f"It must be {wanted}.")

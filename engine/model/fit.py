@@ -1,0 +1,115 @@
+"""A Dataset and settings in, a Model out. No file is written.
+
+`Stages` has the steps apart, so that the cache can keep what each of them gives.
+"""
+
+from dataclasses import replace
+
+from engine.data.dataset import Dataset
+from engine.data.recipe import Embeddings, Recipe
+from engine.errors import SteerError
+from engine.model import als
+from engine.model.directions import Directions
+from engine.model.ease import Ease, EaseSettings, fit_ease
+from engine.model.ease_selection import choose_ease_settings
+from engine.model.factors import Factors, Settings
+from engine.model.model import Model
+from engine.model.options import BuildOptions
+from engine.model.probes import fit_directions
+from engine.model.profiles import TagProfiles, fit_profiles
+from engine.model.selection import choose_settings
+from engine.model.space import ItemSpace
+from engine.progress import Progress, silent
+
+
+def fit(
+    dataset: Dataset, recipe: Recipe, options: BuildOptions, progress: Progress = silent
+) -> Model:
+    return Stages(dataset, recipe, progress).model(options)
+
+
+class Stages:
+    def __init__(self, dataset: Dataset, recipe: Recipe, progress: Progress = silent) -> None:
+        self.dataset, self.recipe, self.progress = dataset, recipe, progress
+
+    def model(self, options: BuildOptions) -> Model:
+        model = self.steerable(self.factors(options))
+        _ = model.reference_dials  # a model with nothing to steer by fails here, not at first use
+        if model.factors.settings.trainer != "implicit":  # it keeps its own prediction
+            return self.with_hybrid(model, None)
+        recipe = self.recipe
+        given = (recipe.ease_regularization, recipe.tag_weight)
+        penalty, tag_weight = given if self._recipe_holds(options) else (None, None)
+        if penalty is None or tag_weight is None:
+            return self.with_hybrid(model, self.ease_settings(penalty, tag_weight, options.seed))
+        return self.with_hybrid(model, EaseSettings(penalty, tag_weight))
+
+    def steerable(self, factors: Factors) -> Model:
+        """A model with its item space and dials, and as yet no taste but that of its factors."""
+        directions, radius = self.directions(factors), self.radius(factors)
+        return Model(self.recipe, self.dataset, factors, directions, radius)
+
+    def with_hybrid(self, model: Model, settings: EaseSettings | None) -> Model:
+        return replace(model, profiles=self.profiles(), ease=settings and self.ease(settings))
+
+    def factors(self, options: BuildOptions) -> Factors:
+        if (source := self.recipe.embeddings) is None:
+            return self.trained(self.settings(options))
+        if options.ask_for_training:
+            raise SteerError(
+                f"{self.recipe.name} takes its factors from {source.items}, so nothing is trained.",
+                "Leave out --factors, --select and --trainer, or remove [embeddings] from the "
+                "recipe.",
+            )
+        penalty = options.regularization or source.regularization
+        return self.outside(replace(source, regularization=penalty), options.seed)
+
+    def settings(self, options: BuildOptions) -> Settings:
+        """As the options say, else as the recipe says, else as held-out ratings choose."""
+        factors, penalty = options.factors, options.regularization
+        if self._recipe_holds(options):
+            factors, penalty = factors or self.recipe.factors, penalty or self.recipe.regularization
+        if factors is None or penalty is None:
+            return self.als_settings(factors, penalty, options.seed)
+        return Settings(int(factors), float(penalty), options.seed)
+
+    def _recipe_holds(self, options: BuildOptions) -> bool:
+        """A family's recipe also serves small cuts of its data, for which its k is too large."""
+        suits = (self.recipe.factors or 0) <= als.most_factors(self.dataset.histories)
+        return suits and not options.select
+
+    # The steps that take time.
+
+    def als_settings(self, factors: int | None, penalty: float | None, seed: int) -> Settings:
+        return choose_settings(self.dataset.histories, factors, penalty, seed, self.progress)
+
+    def trained(self, settings: Settings) -> Factors:
+        return als.train(self.dataset.histories, settings, self.progress)
+
+    def outside(self, source: Embeddings, seed: int) -> Factors:
+        from engine.model.outside import outside_factors
+
+        self.progress("Lining up the factors", None)
+        return outside_factors(source, self.dataset, seed)
+
+    def radius(self, factors: Factors) -> float:
+        histories = self.dataset.histories
+        return ItemSpace(factors.items, histories.item_counts).median_radius(histories)
+
+    def directions(self, factors: Factors) -> Directions:
+        dataset, seed = self.dataset, factors.settings.seed
+        space = ItemSpace(factors.items, dataset.item_counts)
+        return fit_directions(space, dataset.tags.scores, dataset.main_authors, seed, self.progress)
+
+    def profiles(self) -> TagProfiles:
+        self.progress("Comparing titles by their tags", None)
+        return fit_profiles(self.dataset.tags.scores)
+
+    def ease_settings(
+        self, penalty: float | None, tag_weight: float | None, seed: int
+    ) -> EaseSettings:
+        histories, profiles = self.dataset.histories, self.profiles().vectors
+        return choose_ease_settings(histories, profiles, penalty, tag_weight, seed, self.progress)
+
+    def ease(self, settings: EaseSettings) -> Ease:
+        return fit_ease(self.dataset.histories, self.profiles().vectors, settings, self.progress)

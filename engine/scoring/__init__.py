@@ -1,0 +1,1 @@
+"""Who is asking, and how much they would like each item, with every dial at rest."""

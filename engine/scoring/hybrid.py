@@ -1,0 +1,81 @@
+"""The default taste: EASE over ratings and tags, with familiarity as far as a history is narrow."""
+
+import numpy as np
+
+from engine.arrays import NO_ITEM, TINY, Floats
+from engine.model.profiles import TagProfiles
+from engine.scoring.familiarity import familiarity
+from engine.scoring.scorer import PLAUSIBLE, SURE, Als, Scorer, Taste, on_log_scale
+from engine.scoring.users import UserBatch
+
+
+class Ease(Scorer):
+    """EASE where the model has it, and the factors for all that it does not cover."""
+
+    def predict(self, users: UserBatch) -> Floats:
+        ease, histories = users.model.ease, users.histories
+        if ease is None:
+            return Als().predict(users)
+        scores = np.stack([ease.predict(histories.items_of(n)) for n in range(len(users))])
+        if len(ease.covered) == ease.n_items:
+            return scores
+        covered, by_factors = ease.place_of != NO_ITEM, Als().predict(users)
+        for each in (scores, by_factors):  # on one scale: the best covered title scores 1
+            each[histories.owners, histories.items] = 0
+            each /= np.maximum(each[:, covered].max(1, keepdims=True), 1e-6)
+        # EASE speaks for as much of a history as it knows.
+        known = np.bincount(histories.owners, covered[histories.items], len(users))
+        trust = (known / np.maximum(histories.lengths, 1)).astype(np.float32)[:, None] * covered
+        blended: Floats = trust * scores + (1 - trust) * by_factors
+        return blended
+
+    def support(self, users: UserBatch, person: int, row: int) -> Floats:
+        if ease := users.model.ease:
+            shares = ease.contributions(users.histories.items_of(person), row)
+            if shares.any():
+                return shares
+        return super().support(users, person, row)
+
+
+class Hybrid(Scorer):
+    """taste = the logarithm of another scorer's prediction + familiarity."""
+
+    def __init__(self, predictor: Scorer) -> None:
+        self._predictor = predictor
+
+    def predict(self, users: UserBatch) -> Floats:
+        return self.taste(users).scores
+
+    def taste(self, users: UserBatch) -> Taste:
+        """The narrower a history, the more it is likeness that makes a title plausible."""
+        scores = on_log_scale(self._predictor.predict(users), users)
+        plausibility = np.clip(scores / SURE, 0, 1)
+        for person in range(len(users)):
+            if found := familiarity(_profiles(users), users.histories.items_of(person)):
+                scores[person] += found.bonus
+                plausibility[person] += found.narrowness * (found.likeness - plausibility[person])
+        return Taste(scores, plausibility >= PLAUSIBLE)
+
+    def support(self, users: UserBatch, person: int, row: int) -> Floats:
+        """The prediction's part goes by its own shares, and familiarity's by likeness in tags."""
+        history, profiles = users.histories.items_of(person), _profiles(users)
+        predicted = self._predictor.support(users, person, row)
+        if (found := familiarity(profiles, history)) is None:
+            return predicted
+        on_ratings = on_log_scale(self._predictor.predict(users), users)[person, row]
+        alike = profiles.vectors[history] @ profiles.vectors[row]
+        support: Floats = max(on_ratings, 0) * _shares(predicted) + found.bonus[row] * _shares(
+            alike
+        )
+        return support
+
+
+def _profiles(users: UserBatch) -> TagProfiles:
+    assert users.model.profiles is not None, "this model was fitted without the hybrid"
+    return users.model.profiles
+
+
+def _shares(weights: Floats) -> Floats:
+    positive = np.maximum(weights, 0)
+    shares: Floats = positive / max(positive.sum(), TINY)
+    return shares

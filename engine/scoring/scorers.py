@@ -1,0 +1,10 @@
+"""The scorers, by the names that people choose them with."""
+
+from engine.scoring.hybrid import Ease, Hybrid
+from engine.scoring.scorer import Als, Cosine, Scorer
+
+DEFAULT_TASTE = "hybrid"
+
+SCORERS: dict[str, Scorer] = {"hybrid": Hybrid(Ease()), "als": Als()}
+# What stands in for each under `--similarity cosine`, where that means anything.
+BY_COSINE: dict[str, Scorer] = {"hybrid": Hybrid(Cosine()), "als": Cosine()}

@@ -1,0 +1,96 @@
+"""The people whom lists are made for, and where each of them stands in the model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.data.dataset import Histories
+from engine.model.model import Model
+from engine.personas.builtin import USER_PREFIX, user_persona
+from engine.personas.persona import Entry, Persona
+
+
+@dataclass(frozen=True, eq=False)
+class UserBatch:
+    """One persona or a batch of users. Arrays have a row for each; keep people × items modest."""
+
+    model: Model
+    histories: Histories
+    unwanted: Histories | None = None
+    given_factors: Floats | None = None  # from an outside model; NaN where it has none
+
+    @classmethod
+    def of_users(cls, model: Model, users: Sequence[int] | Ints) -> Self:
+        given = None if model.factors.users is None else model.factors.users[np.asarray(users)]
+        return cls(model, model.dataset.histories.take(users), given_factors=given)
+
+    @classmethod
+    def of_persona(cls, model: Model, persona: Persona) -> Self:
+        dataset, given = model.dataset, None
+        user = dataset.user_row.get(persona.name.removeprefix(USER_PREFIX))
+        # An outside model's factor stands for the history that it was trained on, not an edit.
+        if (
+            model.factors.users is not None
+            and persona.name.startswith(USER_PREFIX)
+            and user is not None
+            and persona.history == user_persona(dataset, user).history
+        ):
+            given = model.factors.users[[user]]
+
+        def rated(entries: tuple[Entry, ...]) -> Histories:
+            stars = {
+                row: np.nan if entry.stars is None else entry.stars
+                for entry in entries
+                if (row := dataset.modelled_row(entry.id)) is not None
+            }
+            return Histories.of([stars], dataset.n_items)
+
+        return cls(model, rated(persona.history), rated(persona.unwanted), given)
+
+    def __len__(self) -> int:
+        return len(self.histories)
+
+    @cached_property
+    def factors(self) -> Floats:
+        folded = self.model.factors.fold_in(self.histories)
+        given = self.given_factors
+        return folded if given is None else np.where(np.isnan(given), folded, given)
+
+    @cached_property
+    def centroid(self) -> Floats:
+        return self.model.space.centroids(self.histories)
+
+    @cached_property
+    def ridge_fold_in(self) -> Floats:
+        """Ridge regression of centered ratings on the items' xᵢ; zero where no stars differ."""
+        space = self.model.space
+        penalty = float(np.mean(space.lengths**2))  # as much as one typical item weighs
+        placed = np.zeros_like(self.centroid)
+        for person in range(len(self)):
+            stars = self.histories.stars_of(person)
+            rated = ~np.isnan(stars)
+            if rated.any() and np.ptp(stars[rated]) > 0:
+                x = space.vectors(self.histories.items_of(person)[rated])
+                y = stars[rated] - stars[rated].mean()
+                if len(x) < x.shape[1]:  # the same answer from the smaller system
+                    placed[person] = x.T @ np.linalg.solve(x @ x.T + penalty * np.eye(len(x)), y)
+                else:
+                    placed[person] = np.linalg.solve(x.T @ x + penalty * np.eye(len(x.T)), x.T @ y)
+        return placed
+
+    def position(self, placement: str) -> Floats:
+        """u for classic steering. Where the placement has nothing to go on, the centroid."""
+        if placement == "centroid":
+            return self.centroid
+        placed = self.factors if placement == "als_factor" else self.ridge_fold_in
+        return np.where(placed.any(1, keepdims=True), placed, self.centroid)
+
+    def exclude_seen(self, scores: Floats) -> None:
+        """Sets to −inf what each person has seen or does not want."""
+        for marked in (self.histories, self.unwanted):
+            if marked is not None:
+                scores[marked.owners, marked.items] = -np.inf
