@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import TINY, Floats, unit
 from engine.model.directions import Dial
+from engine.scoring.scorer import Als
 from engine.steering.controller import Controller, Notches, turned
 
 
@@ -16,26 +17,28 @@ class Classic(Controller):
     @cached_property
     def home(self) -> Floats:
         """r·u/|u|: where each person stands with every dial at rest."""
-        return self.model.radius * unit(self.audience.position(self.shape.placement))
+        return self.model.radius * unit(self.users.position(self.options.placement))
 
     def position(self, notches: Notches) -> Floats:
-        return sum((v * dial.sigma * dial.direction for dial, v in turned(notches)), self.home)
+        return sum(
+            (v * dial.sigma * dial.direction for dial, v in turned(notches).items()), self.home
+        )
 
     def support(self, person: int, row: int) -> Floats:
-        if self.shape.placement == "als_factor":
-            return super().support(person, row)
+        if self.options.placement == "als_factor":
+            return Als().support(self.users, person, row)
         space = self.model.space
-        history = space.vectors(self.audience.histories.items_of(person))
+        history = space.vectors(self.users.histories.items_of(person))
         likeness: Floats = history @ space.vectors([row])[0]
         return likeness
 
     def _taste(self) -> Floats:
         return self.model.space.dots(self.home) * self._item_weights
 
-    def _push(self, dial: Dial, notch: float) -> Floats:
-        if dial not in self._steps:
+    def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
+        for dial in notches.keys() - self._steps.keys():
             self._steps[dial] = dial.sigma * dial.projection * self._item_weights
-        return float(notch) * self._steps[dial]
+        return {dial: float(notch) * self._steps[dial] for dial, notch in notches.items()}
 
     def _scale(self, notches: Notches) -> Floats:
         lengths = np.linalg.norm(self.position(notches), axis=1)
@@ -44,9 +47,8 @@ class Classic(Controller):
         scale: Floats = 1 / np.maximum(lengths, TINY)
         return scale
 
-    @property
-    def _taste_of_a_stranger(self) -> Floats:
-        return self.model.radius * super()._taste_of_a_stranger
+    def _cold_start_scores(self) -> Floats:
+        return self.model.radius * super()._cold_start_scores()
 
     @cached_property
     def _steps(self) -> dict[Dial, Floats]:
@@ -57,6 +59,6 @@ class Classic(Controller):
     def _item_weights(self) -> Floats:
         """`dot` divides by one typical length for all items, to stay on the cosine's scale."""
         space = self.model.space
-        by_dot = self.shape.similarity == "dot"
+        by_dot = self.options.similarity == "dot"
         weights: Floats = space.shrink / (np.median(space.lengths) if by_dot else space.lengths)
         return weights

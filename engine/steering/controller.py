@@ -1,20 +1,23 @@
-"""What every controller shares: score = taste + one push for each dial.
+"""What every controller shares: score = taste + one boost for each dial.
 
-The sum is what makes a list depend on the notches alone, never on the order of the presses, and
-what lets a score be split into parts that add up.
+The boosts follow from the notches alone, never from the order of the presses, and the sum lets a
+score be split into parts that add up. A controller keeps what it has solved, so it has one caller.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.model.directions import Dial
-from engine.steering.audience import Audience
-from engine.steering.shape import Shape, retrieve
+from engine.scoring.scorer import cold_start_scores
+from engine.scoring.users import UserBatch
+from engine.steering.options import RerankOptions
+from engine.steering.retrieval import retrieve
 
 MOST_NOTCHES = 5
 
@@ -22,81 +25,83 @@ Notches = Mapping[Dial, float]
 
 
 @dataclass(frozen=True)
-class Parts:
+class ScoreBreakdown:
     taste: float
     popularity: float
     dials: dict[str, float]
 
 
 class Controller(ABC):
-    def __init__(self, audience: Audience, shape: Shape | None = None) -> None:
-        self.audience = audience
-        self.model = audience.model
-        self.shape = shape or Shape()
+    can_hold: ClassVar[bool] = False
+
+    def __init__(
+        self, users: UserBatch, options: RerankOptions | None = None, held: Sequence[Dial] = ()
+    ) -> None:
+        self.users = users
+        self.model = users.model
+        self.options = options or RerankOptions()
+        self.held = sorted(held, key=lambda dial: dial.name)
 
     @abstractmethod
+    def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
+        """What each of the turned dials adds: a row for each person, or one for all."""
+
     def _taste(self) -> Floats:
-        """People × items: a new array of the scores with every dial at rest, about 0 to 1."""
-
-    @abstractmethod
-    def _push(self, dial: Dial, notch: float) -> Floats:
-        """What one dial adds to the scores: a row for each person, or one for all."""
+        """People × items: a new array of the scores with every dial at rest."""
+        return self.options.scorer.predict(self.users)
 
     def _scale(self, notches: Notches) -> Floats | None:
-        """A factor for each person that applies to taste and pushes alike."""
+        """A factor for each person that applies to taste and boosts alike."""
         return None
+
+    def _cold_start_scores(self) -> Floats:
+        return cold_start_scores(self.users)
 
     @cached_property
     def taste(self) -> Floats:
         taste = self._taste()
-        taste[self.audience.histories.lengths == 0] = self._taste_of_a_stranger
-        self.audience.exclude_seen(taste)
+        if (strangers := self.users.histories.lengths == 0).any():
+            taste[strangers] = self._cold_start_scores()
+        self.users.exclude_seen(taste)
         return taste
 
     def scores(self, notches: Notches) -> Floats:
         """People × items; −inf for what may not be listed."""
         total = self.taste.copy()
-        for dial, notch in turned(notches):
-            total += self._push(dial, notch)
+        if notches := turned(notches):
+            for boost in self._boosts(notches).values():
+                total += boost
         if (scale := self._scale(notches)) is not None:
             total *= scale[:, None]
-        if self.shape.popularity:
-            total += self.shape.popularity * self.model.space.popularity
+        if self.options.popularity:
+            total += self.options.popularity * self.model.space.popularity
         return total
 
     def rank(self, notches: Notches, top: int) -> Ints:
         """People × top rows, best first, padded with NO_ITEM."""
-        return retrieve(self.model, self.scores(notches), top, self.shape)
+        return retrieve(self.model, self.scores(notches), top, self.options)
 
-    def parts(self, notches: Notches, person: int, row: int) -> Parts:
-        """One score, split into what adds up to it."""
-        scales = self._scale(notches)
+    def breakdown(self, notches: Notches, person: int, row: int) -> ScoreBreakdown:
+        scales, notches = self._scale(notches), turned(notches)
         scale = 1.0 if scales is None else float(scales[person])
-        pushes = {dial.name: self._push(dial, notch) for dial, notch in turned(notches)}
-        return Parts(
+        return ScoreBreakdown(
             taste=scale * float(self.taste[person, row]),
-            popularity=self.shape.popularity * float(self.model.space.popularity[row]),
+            popularity=self.options.popularity * float(self.model.space.popularity[row]),
             dials={
-                name: scale * float(np.broadcast_to(push, self.taste.shape)[person, row])
-                for name, push in pushes.items()
+                dial.name: scale * float(np.broadcast_to(boost, self.taste.shape)[person, row])
+                for dial, boost in (self._boosts(notches) if notches else {}).items()
             },
         )
 
     def support(self, person: int, row: int) -> Floats:
         """How much each item of a person's history adds to their taste for one item."""
-        return self.model.factors.contributions(self.audience.histories.items_of(person), row)
+        return self.options.scorer.support(self.users, person, row)
 
-    def reach(self, dial: Dial, sign: int) -> Ints:
-        """For each person, how many notches in this direction still have something to offer."""
-        return np.full(len(self.audience), MOST_NOTCHES)
-
-    @property
-    def _taste_of_a_stranger(self) -> Floats:
-        """With no history to go on, what most people have read comes first."""
-        counts = self.model.space.counts
-        return np.asarray(0.5 * np.log1p(counts) / np.log1p(counts.max()), np.float32)
+    def has_run_out(self, notches: Notches, dial: Dial) -> Bools:
+        """For each person, whether the last notch of `dial` had nothing more to offer."""
+        return np.zeros(len(self.users), bool)
 
 
-def turned(notches: Notches) -> list[tuple[Dial, float]]:
+def turned(notches: Notches) -> dict[Dial, float]:
     """The dials that are off zero, in a fixed order, so that even rounding is the same."""
-    return sorted(((d, n) for d, n in notches.items() if n), key=lambda pair: pair[0].name)
+    return {dial: notches[dial] for dial in sorted(notches, key=lambda d: d.name) if notches[dial]}

@@ -1,50 +1,25 @@
-"""Retrieval options: how scores become a list."""
-
-from dataclasses import dataclass
+"""How scores become a list."""
 
 import numpy as np
 
 from engine.arrays import NO_ITEM, TINY, Floats, Ints, top_rows
-from engine.errors import SteerError, unknown
 from engine.model.model import Model
+from engine.steering.options import RerankOptions
 
-SIMILARITIES = ("cosine", "dot")
-PLACEMENTS = ("centroid", "als_factor", "ridge_fold_in")
 MMR_POOL = 100
 
 
-@dataclass(frozen=True)
-class Shape:
-    variety: float = 0.0  # MMR's λ is 1 − variety
-    popularity: float = 0.0  # β, the weight of an item's popularity percentile
-    similarity: str | None = None  # None: cosine for classic, dot for the others
-    placement: str = "centroid"  # classic only
-    per_author: int | None = None
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.variety <= 1:
-            raise SteerError(f"A variety of {self.variety} is out of range.", "Use 0 to 1.")
-        if not -1 <= self.popularity <= 1:
-            raise SteerError(f"A popularity of {self.popularity} is out of range.", "Use −1 to 1.")
-        if self.similarity is not None and self.similarity not in SIMILARITIES:
-            raise unknown("similarity", self.similarity, SIMILARITIES)
-        if self.placement not in PLACEMENTS:
-            raise unknown("placement", self.placement, PLACEMENTS)
-        if self.per_author is not None and self.per_author < 1:
-            raise SteerError(f"{self.per_author} for each author leaves nothing.", "Use 1 or more.")
-
-
-def retrieve(model: Model, scores: Floats, top: int, shape: Shape) -> Ints:
+def retrieve(model: Model, scores: Floats, top: int, options: RerankOptions) -> Ints:
     """People × top rows, best first, padded with NO_ITEM."""
-    size = max(top, MMR_POOL) if shape.variety else top
-    if shape.per_author is None:
+    size = max(top, MMR_POOL) if options.variety else top
+    if options.per_author is None:
         pools = top_rows(scores, size)
     else:
         pools = np.full((len(scores), size), NO_ITEM)
         for pool, row in zip(pools, scores, strict=True):
-            kept = _capped(model, row, size, shape.per_author)
+            kept = _capped(model, row, size, options.per_author)
             pool[: len(kept)] = kept
-    return _diverse(model, scores, pools, top, shape.variety) if shape.variety else pools
+    return _diverse(model, scores, pools, top, options.variety) if options.variety else pools
 
 
 def _capped(model: Model, scores: Floats, size: int, per_author: int) -> Ints:
@@ -70,7 +45,10 @@ def _within_share(model: Model, rows: Ints, per_author: int) -> Ints:
 
 
 def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float) -> Ints:
-    """Maximal marginal relevance: λ · relevance − (1 − λ) · the highest cosine to those taken."""
+    """Maximal marginal relevance (Carbonell and Goldstein 1998).
+
+    Each place goes to the best λ · relevance − (1 − λ) · the highest cosine to those taken.
+    """
     people, present = np.arange(len(pools)), pools != NO_ITEM
     # Relevance runs from 0 to 1 over the pool, so that λ means the same for every controller.
     behind = np.where(present, np.take_along_axis(scores, pools, 1), 0)

@@ -1,0 +1,168 @@
+"""Attribute boosts: the ways to lift one person's candidates, and the list that each gives.
+
+    boost = gain · max(0, Σ weight · (own tag and lowest turned tag) − Σ weight · held tag's excess)
+
+A boost is never negative, and goes only to titles that have the turned tags. So no title can
+enter a list for any other reason, such as to balance a mean.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.model.directions import Dial
+
+SHOWN = 10  # the list that is calibrated
+AND_SHARE = 0.6  # of the boost, where several dials are turned, goes by the lowest of their tags
+FEWEST_WITH_ALL = 20  # with fewer titles than this that have every turned tag, fewer tags will do
+HOLD_MARGIN = 0.1  # a held tag's excess counts from this far on the other side of its mean
+FINE_GAINS = np.geomspace(0.02, 60, 80, dtype=np.float32)  # for one dial alone
+COARSE_GAINS = np.geomspace(0.05, 60, 28, dtype=np.float32)  # for each of many mixes of weights
+MIXES = 16  # for each weight beyond the first
+MOST_MIXES = 48
+
+
+class Axis(NamedTuple):
+    """A dial, and the way in which it is turned."""
+
+    dial: Dial
+    sign: int
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The titles that one person's list is chosen from, best first. The first ten are at rest."""
+
+    rows: Ints
+    taste: Floats
+    use_known: bool
+    _tags: dict[Axis, Floats] = field(default_factory=dict)
+
+    def tag(self, axis: Axis) -> Floats:
+        """Each candidate's score, or 1 − its score for a dial that is turned down."""
+        if axis not in self._tags:
+            scores = self._everywhere(axis.dial)[self.rows]
+            self._tags[axis] = scores if axis.sign > 0 else 1 - scores
+        return self._tags[axis]
+
+    def have(self, axis: Axis) -> Bools:
+        """More of the tag than the list at rest; and, turning up, than the average title."""
+        tag = self.tag(axis)
+        usual = self._everywhere(axis.dial).mean() if axis.sign > 0 else 0
+        having: Bools = tag > max(tag[:SHOWN].mean(), usual) + 1e-6
+        return having
+
+    def _everywhere(self, dial: Dial) -> Floats:
+        return dial.scores if self.use_known else dial.estimate
+
+
+class Outcomes(NamedTuple):
+    """What several lists come to, with one place for each list on the last axis."""
+
+    taste: Floats  # the mean
+    rise: Floats  # for each axis, of its mean over that at rest
+    drift: Floats  # the largest, either way, of a held tag's mean
+
+
+class Boosts:
+    """For one set of turned dials: every gain, under each of several mixes of the weights."""
+
+    def __init__(self, candidates: Candidates, axes: Sequence[Axis], held: Sequence[Dial]) -> None:
+        self.axes, self._taste = axes, candidates.taste
+        self._tags = np.stack([candidates.tag(axis) for axis in axes])
+        self._held = np.array([candidates.tag(Axis(dial, 1)) for dial in held], np.float32)
+        self._held = self._held.reshape(len(held), len(self._taste))
+        self._lifted = _lifted(np.stack([candidates.have(axis) for axis in axes]))
+        self._mixes = _mixes(len(axes), len(held))
+        self._gains = FINE_GAINS if len(self._mixes) == 1 else COARSE_GAINS
+
+        self._terms = _terms(self._tags[:, self._lifted])
+        wanted = self._mixes[:, : len(axes)] @ self._terms
+        penalty = self._mixes[:, len(axes) :] @ self._excess(wanted[0])
+        self._boosts = np.maximum(wanted - penalty, 0)
+        lists = [self._lists(boost) for boost in self._boosts]
+        self.lists: Ints = np.concatenate(lists)  # of places among the candidates
+        self.outcomes = self.measure(self.lists)
+
+    def measure(self, lists: Ints) -> Outcomes:
+        def change(tags: Floats) -> Floats:
+            moved: Floats = tags[:, lists].mean(-1) - tags[:, :SHOWN].mean(-1, keepdims=True)
+            return moved
+
+        drift = np.abs(change(self._held)).max(0, initial=0)
+        return Outcomes(self._taste[lists].mean(-1), change(self._tags), drift)
+
+    def by_axis(self, number: int) -> Floats:
+        """Axes × candidates: the boost behind one of `lists`, split among the dials."""
+        mix, step = divmod(number, len(self._gains))
+        shares = self._mixes[mix, : len(self.axes), None] * self._terms
+        shares /= np.maximum(shares.sum(0), 1e-9)
+        split = np.zeros_like(self._tags)
+        split[:, self._lifted] = shares * (self._gains[step] * self._boosts[mix])
+        return split
+
+    def _lists(self, boost: Floats) -> Ints:
+        near = _contenders(boost)
+        scores = self._taste[self._lifted[near]] + self._gains[:, None] * boost[near]
+        lists: Ints = self._lifted[near][np.argpartition(-scores, SHOWN - 1)[:, :SHOWN]]
+        return lists
+
+    def _excess(self, wanted: Floats) -> Floats:
+        """How far each title lies on the side to which the turned dials would drag a held tag."""
+        if not len(self._held):
+            return self._held[:, self._lifted]
+        rest = self._held[:, :SHOWN].mean(1, keepdims=True)
+        dragged = self._held[:, self._lists(wanted)].mean((1, 2))[:, None] - rest
+        beyond = np.where(dragged < 0, -1, 1) * (self._held[:, self._lifted] - rest)
+        return np.maximum(beyond + HOLD_MARGIN, 0).astype(np.float32)
+
+
+def _lifted(have: Bools) -> Ints:
+    """The list at rest, and the titles that have all the turned tags, or as many as can be had."""
+    counts = have.sum(0)
+    counts[:SHOWN] = 0
+    enough = np.sort(counts)[-min(FEWEST_WITH_ALL, len(counts))]
+    return np.concatenate([np.arange(SHOWN), np.flatnonzero(counts >= max(enough, 1))])
+
+
+def _terms(tags: Floats) -> Floats:
+    """Axes × titles: what each dial would add, with a weight of 1."""
+    if len(tags) == 1:
+        return tags
+    rest = tags[:, :SHOWN].mean(1, keepdims=True)
+    best = np.partition(tags, -SHOWN, axis=1)[:, -SHOWN:].mean(1, keepdims=True)
+    lowest = np.clip((tags - rest) / np.maximum(best - rest, 0.01), 0, 1).min(0)
+    terms: Floats = (1 - AND_SHARE) * tags / np.maximum(best, 0.01) + AND_SHARE * lowest
+    return terms
+
+
+def _contenders(boost: Floats) -> Ints:
+    """Of titles in order of taste, those that some gain could list, and few others.
+
+    A title with ten ahead of it in both taste and boost never gets there.
+    """
+    kept = np.arange(min(3 * SHOWN, len(boost)))
+    start = len(kept)
+    while start < len(boost):
+        bar = np.partition(boost[kept], -SHOWN)[-SHOWN]
+        kept = np.concatenate([kept, start + np.flatnonzero(boost[start : 4 * start] > bar)])
+        start *= 4
+    return kept
+
+
+@cache
+def _mixes(turned: int, held: int) -> Floats:
+    """Mixes × weights. The turned dials' sum to 1; the first mix is even, and holds nothing."""
+    count = min(MIXES * (turned + held - 1), MOST_MIXES) or 1
+    # Each weight takes evenly spread values, in an order of its own (a Latin hypercube).
+    random, spread = np.random.default_rng(0), np.linspace(-1, 1, count)
+    levels = np.stack([random.permutation(spread) for _ in range(turned + held)], axis=1)
+    levels[0, :turned], levels[0, turned:] = 0, -np.inf
+    weights = 6.0**levels
+    weights[:, :turned] /= weights[:, :turned].sum(1, keepdims=True)
+    weights[:, turned:] *= 0.6
+    return weights.astype(np.float32)
