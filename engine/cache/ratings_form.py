@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from engine.cache.store import Stored
-from engine.data.dataset import Census, Dataset, Histories
+from engine.data.dataset import Dataset, FullCounts, Histories
 
 if TYPE_CHECKING:
     from engine.data.ratings import Ratings
@@ -15,8 +15,11 @@ def stored_ratings(
     histories = source.histories
     facts = {"users": source.user_ids, "n_items": histories.n_items, "dropped": source.dropped}
     arrays = {"starts": histories.starts, "items": histories.items, "stars": histories.stars}
-    if source.census:
-        facts["all_users"], arrays["item_counts"] = source.census.users, source.census.item_counts
+    if source.full_counts:
+        facts["all_users"], arrays["item_counts"] = (
+            source.full_counts.users,
+            source.full_counts.item_counts,
+        )
     return Stored(facts | more_facts, arrays | more_arrays)
 
 
@@ -30,5 +33,5 @@ def restored_ratings(stored: Stored) -> dict[str, Any]:
             arrays["starts"], arrays["items"], arrays["stars"], facts["n_items"]
         ),
         "dropped": facts["dropped"],
-        "census": Census(facts["all_users"], arrays["item_counts"]) if sampled else None,
+        "full_counts": FullCounts(facts["all_users"], arrays["item_counts"]) if sampled else None,
     }

@@ -1,20 +1,21 @@
 """The stages that differ when Spark trains. Once cached, they open with no Spark and no Java."""
 
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engine.cache.ratings_form import restored_ratings, stored_ratings
-from engine.cache.stages import Data, Fit, data_stage, factors_stage
+from engine.cache.stages import CachedStages, Data, data_stage
 from engine.cache.store import Store, Stored, digest
 from engine.data.dataset import Dataset
 from engine.data.locate import READER_VERSION, table_stamp
 from engine.data.recipe import Recipe
 from engine.model.als import refuse_too_many_factors
 from engine.model.factors import Factors, Settings
+from engine.model.options import BuildOptions
 from engine.spark.session import Cluster
 
 if TYPE_CHECKING:
@@ -40,16 +41,30 @@ def penalty_like(flat: float, dataset: Dataset) -> float:
     return float(f"{flat / typical:.2g}")
 
 
-def spark_training_stage(store: Store, data: Data, settings: Settings, cluster: Cluster) -> Fit:
-    def make() -> Factors:
-        refuse_too_many_factors(settings.factors, data.dataset.n_users, data.dataset.n_items)
-        with cluster.session() as spark:
-            from engine.spark.als import train
+class SparkStages(CachedStages):
+    def __init__(self, store: Store, data: Data, cluster: Cluster) -> None:
+        super().__init__(store, data)
+        self._cluster = cluster
 
-            store.progress(f"Learning taste on Spark (k = {settings.factors})", None)
-            return train(spark, data.recipe, data.dataset, settings)
+    def settings(self, options: BuildOptions) -> Settings:
+        """Chosen as for `implicit`, on the sample, and then put in Spark's terms."""
+        k, penalty = options.factors, options.regularization
+        if k is None or penalty is None:
+            flat = super().settings(replace(options, regularization=None))
+            k = k or min(flat.factors, MOST_DEFAULT_FACTORS)
+            penalty = penalty or penalty_like(flat.regularization, self.dataset)
+        return Settings(k, penalty, options.seed, penalty_per_rating=True, trainer="spark")
 
-    return factors_stage(store, data, [asdict(settings), _ratings_inputs(data.recipe)], make)
+    def trained(self, settings: Settings) -> Factors:
+        def make() -> Factors:
+            refuse_too_many_factors(settings.factors, self.dataset.n_users, self.dataset.n_items)
+            with self._cluster.session() as spark:
+                from engine.spark.als import train
+
+                self.progress(f"Learning taste on Spark (k = {settings.factors})", None)
+                return train(spark, self.recipe, self.dataset, settings)
+
+        return self._factors([asdict(settings), _ratings_inputs(self.recipe)], make)
 
 
 def _ratings_stage(

@@ -1,11 +1,14 @@
-"""The stages of a build, each cached by the content that it depends on and by nothing else.
+"""Keeps the stages of a build, each by the content that it depends on and by nothing else.
 
 So a changed pool fits nothing again, and changed tags fit the probes again but do not retrain.
 """
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from engine.cache.ratings_form import restored_ratings, stored_ratings
 from engine.cache.store import Store, Stored, digest
@@ -13,10 +16,10 @@ from engine.data.dataset import Catalogue, Dataset, TagScores
 from engine.data.locate import fingerprint
 from engine.data.recipe import Embeddings, Recipe
 from engine.model.directions import Directions
+from engine.model.ease import Ease, EaseSettings
 from engine.model.factors import Factors, Settings
-from engine.model.model import Model
-from engine.model.probes import fit_directions
-from engine.model.space import ItemSpace
+from engine.model.fit import Stages
+from engine.model.profiles import TagProfiles
 
 if TYPE_CHECKING:
     from engine.data.read import RatingsReader
@@ -36,30 +39,23 @@ class Data:
     @classmethod
     def of(cls, recipe: Recipe, dataset: Dataset) -> "Data":
         histories = dataset.histories
-        counts = [dataset.census.item_counts] if dataset.census else []
+        counts = [dataset.full_counts.item_counts] if dataset.full_counts else []
         return cls(
             recipe,
             dataset,
             digest(histories.starts, histories.items, histories.n_items, *counts),
-            digest(dataset.tags.scores, _authors(dataset)),
+            digest(dataset.tags.scores, dataset.main_authors),
         )
 
     def changed(self, **parts: Any) -> "Data":
         """The same data with other `histories` or `tags`, as an experiment needs."""
-        if "histories" in parts:  # a census of the old ones would give away what is held out
-            parts.setdefault("census", None)
+        if "histories" in parts:  # the old counts would give away what is held out
+            parts.setdefault("full_counts", None)
         return Data.of(self.recipe, replace(self.dataset, **parts))
 
 
-@dataclass(frozen=True)
-class Fit:
-    factors: Factors
-    radius: float
-    digest: str
-
-
 def data_stage(store: Store, recipe: Recipe, sampler: "RatingsReader | None" = None) -> Data:
-    """With a `sampler`, the ratings are a sample that it reads, and their census."""
+    """With a `sampler`, the ratings are a sample that it reads, and the full counts."""
 
     def make() -> Stored:
         from engine.data.ratings import read_ratings
@@ -83,75 +79,75 @@ def data_stage(store: Store, recipe: Recipe, sampler: "RatingsReader | None" = N
     return Data(recipe, dataset, *stored.facts["digests"])
 
 
-def settings_stage(
-    store: Store, data: Data, factors: int | None, regularization: float | None, seed: int
-) -> Settings:
-    """Settings, with whichever of the two is None chosen on a sample of users."""
-    if factors is not None and regularization is not None:
-        return Settings(factors, float(regularization), seed)
+class CachedStages(Stages):
+    """Each step of a fit is looked for in the store before it is taken."""
 
-    def make() -> Stored:
-        from engine.model.selection import choose_settings
+    def __init__(self, store: Store, data: Data) -> None:
+        super().__init__(data.dataset, data.recipe, store.progress)
+        self._store, self._data = store, data
+        self.digest_of = cache(lambda factors: digest(factors.items, data.ratings_digest))
 
-        histories = data.dataset.histories
-        chosen = choose_settings(histories, factors, regularization, seed, store.progress)
-        return Stored(asdict(chosen), {})
+    def als_settings(self, factors: int | None, penalty: float | None, seed: int) -> Settings:
+        make = partial(super().als_settings, factors, penalty, seed)
+        inputs = [self._data.ratings_digest, factors, penalty, seed]
+        return Settings(**self._facts("settings", inputs, lambda: asdict(make())))
 
-    inputs = [data.ratings_digest, factors, regularization, seed]
-    return Settings(**store.cached("settings", inputs, make).facts)
+    def trained(self, settings: Settings) -> Factors:
+        return self._factors(asdict(settings), partial(super().trained, settings))
+
+    def outside(self, source: Embeddings, seed: int) -> Factors:
+        inputs = [fingerprint(self.recipe), source.fold_in, seed]
+        return self._factors(inputs, partial(super().outside, source, seed))
+
+    def radius(self, factors: Factors) -> float:
+        make = partial(super().radius, factors)
+        return float(self._facts("radius", self.digest_of(factors), lambda: {"r": make()})["r"])
+
+    def directions(self, factors: Factors) -> Directions:
+        inputs = [self.digest_of(factors), self._data.tags_digest, factors.settings.seed]
+        return Directions(
+            **self._arrays("directions", inputs, partial(super().directions, factors))
+        )
+
+    def profiles(self) -> TagProfiles:
+        found = self._arrays("profiles", self._data.tags_digest, super().profiles, but="scores")
+        return TagProfiles(self.dataset.tags.scores, **found)
+
+    def ease_settings(
+        self, penalty: float | None, tag_weight: float | None, seed: int
+    ) -> EaseSettings:
+        make = partial(super().ease_settings, penalty, tag_weight, seed)
+        inputs = [self._data.ratings_digest, self._data.tags_digest, penalty, tag_weight, seed]
+        return EaseSettings(**self._facts("ease-settings", inputs, lambda: asdict(make())))
+
+    def ease(self, settings: EaseSettings) -> Ease:
+        inputs = [self._data.ratings_digest, self._data.tags_digest, asdict(settings)]
+        found = self._arrays("ease", inputs, partial(super().ease, settings))
+        return Ease(settings, self.dataset.n_items, **found)
+
+    def _factors(self, inputs: Any, obtain: Callable[[], Factors]) -> Factors:
+        """From any trainer, or from outside; `inputs` names all that `obtain` depends on."""
+
+        def make() -> Stored:
+            factors = obtain()
+            return Stored({"settings": asdict(factors.settings)}, _array_fields(factors))
+
+        stored = self._store.cached("factors", [self._data.ratings_digest, inputs], make)
+        return Factors(Settings(**stored.facts["settings"]), **stored.arrays)
+
+    def _facts(self, stage: str, inputs: Any, make: Callable[[], Any]) -> dict[str, Any]:
+        return self._store.cached(stage, inputs, lambda: Stored(make(), {})).facts
+
+    def _arrays(
+        self, stage: str, inputs: Any, make: Callable[[], Any], but: str = ""
+    ) -> dict[str, Any]:
+        return self._store.cached(
+            stage, inputs, lambda: Stored({}, _array_fields(make(), but))
+        ).arrays
 
 
-def training_stage(store: Store, data: Data, settings: Settings) -> Fit:
-    def make() -> Factors:
-        from engine.model.als import train
-
-        return train(data.dataset.histories, settings, store.progress)
-
-    return factors_stage(store, data, asdict(settings), make)
-
-
-def outside_stage(store: Store, data: Data, source: Embeddings, seed: int) -> Fit:
-    def make() -> Factors:
-        from engine.model.outside import outside_factors
-
-        store.progress("Lining up the factors", None)
-        return outside_factors(source, data.dataset, seed)
-
-    return factors_stage(store, data, [fingerprint(data.recipe), source.fold_in, seed], make)
-
-
-def factors_stage(store: Store, data: Data, inputs: Any, obtain: Callable[[], Factors]) -> Fit:
-    """Factors from any trainer, or from outside; `inputs` names all that `obtain` depends on."""
-
-    def make() -> Stored:
-        factors, histories = obtain(), data.dataset.histories
-        facts = {
-            "settings": asdict(factors.settings),
-            "radius": ItemSpace(factors.items, histories.item_counts).median_radius(histories),
-            "digest": digest(factors.items, data.ratings_digest),
-        }
-        arrays = _fields(factors).items()
-        return Stored(facts, {n: a for n, a in arrays if n != "settings" and a is not None})
-
-    stored = store.cached("factors", [data.ratings_digest, inputs], make)
-    factors = Factors(Settings(**stored.facts["settings"]), **stored.arrays)
-    return Fit(factors, stored.facts["radius"], stored.facts["digest"])
-
-
-def model_stage(store: Store, data: Data, fit: Fit) -> Model:
-    dataset, seed = data.dataset, fit.factors.settings.seed
-
-    def make() -> Stored:
-        space = ItemSpace(fit.factors.items, dataset.item_counts)
-        found = fit_directions(space, dataset.tags.scores, _authors(dataset), seed, store.progress)
-        return Stored({}, _fields(found))
-
-    stored = store.cached("directions", [fit.digest, data.tags_digest, seed], make)
-    return Model(data.recipe, dataset, fit.factors, Directions(**stored.arrays), fit.radius)
-
-
-def _authors(dataset: Dataset) -> list[str]:
-    return [dataset.catalogue.author(row) for row in range(dataset.n_items)]
+def _array_fields(value: Any, but: str = "") -> dict[str, Any]:
+    return {n: a for n, a in _fields(value).items() if isinstance(a, np.ndarray) and n != but}
 
 
 def _fields(value: Any) -> dict[str, Any]:

@@ -5,11 +5,10 @@ stage is either right or built again.
 """
 
 import hashlib
-import io
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -43,12 +42,14 @@ def digest(*parts: Any) -> str:
 class Store:
     home: Path
     progress: Progress = silent
+    used: set[str] = field(default_factory=set)  # the names of the files that `cached` has given
 
     def path(self, stage: str, inputs: Any) -> Path:
         return self.home / "cache" / f"{stage}-{digest(FORMAT, inputs)}.npz"
 
     def cached(self, stage: str, inputs: Any, make: Callable[[], Stored]) -> Stored:
         """The stage as it was built from these inputs; `make` runs only if it never was."""
+        self.used.add(self.path(stage, inputs).name)
         if (found := self.read(stage, inputs)) is not None:
             return found
         with self._locked(self.path(stage, inputs)):
@@ -100,10 +101,8 @@ class Store:
 
 
 def _read_array(archive: ZipFile, name: str) -> Any:
-    """In one piece, which checks the CRC, and with no copy, which would slow every start."""
-    raw = archive.read(f"{name}.npy")
-    header = io.BytesIO(raw)
-    np.lib.format.read_magic(header)
-    shape, by_column, dtype = np.lib.format.read_array_header_1_0(header)
-    flat = np.frombuffer(raw, dtype, offset=header.tell())
-    return flat.reshape(shape, order="F" if by_column else "C")
+    with archive.open(f"{name}.npy") as member:
+        array = np.lib.format.read_array(member)
+        member.read()  # the CRC is checked at the end of a member
+    array.flags.writeable = False  # a model is shared, and never changes
+    return array

@@ -1,6 +1,8 @@
 """A persona: a history, by the source's own ids, so that it outlives any model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any, Self
 
 from engine.data.text import clean
@@ -33,9 +35,13 @@ class Persona:
         name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
         return cls(name, title, about, entries("history"), entries("unwanted"))
 
+    @property
+    def item_ids(self) -> list[str]:
+        return [entry.id for entry in self.history + self.unwanted]
+
     def entry_named(self, text: str) -> str | None:
         """The id in `id:ID`, if it is this persona's: it may be one that the catalogue lacks."""
-        return next((e.id for e in self.history + self.unwanted if f"id:{e.id}" == text), None)
+        return next((item_id for item_id in self.item_ids if f"id:{item_id}" == text), None)
 
     def without(self, item_id: str) -> Self:
         return replace(
@@ -52,6 +58,12 @@ class Persona:
     def not_wanting(self, item_id: str) -> Self:
         rest = self.without(item_id)
         return replace(rest, unwanted=(*rest.unwanted, Entry(item_id)))
+
+    def edited(self, forget: Iterable[str], seen: Iterable[str], exclude: Iterable[str]) -> Self:
+        """The inverse of `edits_since`."""
+        persona = reduce(type(self).without, forget, self)
+        persona = reduce(type(self).having_seen, seen, persona)
+        return reduce(type(self).not_wanting, exclude, persona)
 
     def edits_since(self, base: "Persona") -> dict[str, list[str]]:
         """The ids to forget, then to mark seen, then to exclude, that make this of `base`."""

@@ -1,0 +1,210 @@
+"""What a person saved: personas and dials, one versioned JSON file each, apart from any cache."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+from urllib.parse import quote, unquote
+
+from engine.data.dataset import Catalogue, Dataset
+from engine.data.recipe import BY_PATH, Recipe
+from engine.data.text import clean
+from engine.errors import SteerError, unknown
+from engine.folders import unwritable, user_folder, write_text
+from engine.model.examples import ExampleDial
+from engine.personas.persona import NOBODY, Persona
+
+FORMAT = 1
+MAX_NAME_LENGTH = 40
+TITLES_KEPT = 10  # beside the ids, to know the catalogue again if its folder moves
+SAME = 0.7  # of them must agree
+
+Saved = TypeVar("Saved", Persona, ExampleDial)
+
+
+def _checked_persona_name(text: str, recipe: Recipe) -> str:
+    name = _checked_name(text)
+    if name in {NOBODY.name, *(persona.name.lower() for persona in recipe.personas)}:
+        raise SteerError(f"“{name}” is a built-in persona.", "Choose another name.")
+    return name
+
+
+def _checked_dial_name(text: str, dataset: Dataset) -> str:
+    name = _checked_name(text)
+    if name in dataset.tags.row_of:
+        raise SteerError(
+            f"“{name}” is a tag already.", f"Choose another name, such as “my {name}”."
+        )
+    return name
+
+
+def _checked_name(text: str) -> str:
+    """A name as it is stored and looked up: one line, in lower case."""
+    name = clean(text).lower()
+    if not name:
+        raise SteerError("The name is empty.", "Type a name, such as “me”.")
+    if len(name) > MAX_NAME_LENGTH or len(_file_name(name)) > 200:
+        raise SteerError("That name is too long.", f"Use at most {MAX_NAME_LENGTH} letters.")
+    if "=" in name or ":" in name:
+        raise SteerError(f"The name “{name}” has “=” or “:” in it.", "Choose one without them.")
+    return name
+
+
+class JsonStore(Generic[Saved]):
+    """The saved things of one kind for one catalogue. Every call looks at the files as they are."""
+
+    def __init__(
+        self,
+        kind: str,
+        recipe: Recipe,
+        catalogue: Catalogue,
+        parse: Callable[[dict[str, Any]], Saved],
+        checked_name: Callable[[str], str],
+    ) -> None:
+        self._kind, self._recipe, self._catalogue = kind, recipe, catalogue
+        self._parse: Callable[[dict[str, Any]], Saved] = parse
+        self.checked_name = checked_name  # gives a typed name as it is stored, or refuses it
+
+    def names(self) -> list[str]:
+        return sorted(self._paths())
+
+    def path(self, name: str) -> Path:
+        return self._paths().get(name) or self._own_path(name)
+
+    def load(self, name: str) -> Saved:
+        if name not in (paths := self._paths()):
+            raise unknown(self._kind, name, sorted(paths))
+        return self._read(name, paths[name])
+
+    def load_all(self) -> tuple[list[Saved], list[SteerError]]:
+        """All that opens, and the reasons for the rest: one bad file must not hide the others."""
+        opened, failures = [], []
+        for name, path in sorted(self._paths().items()):
+            try:
+                opened.append(self._read(name, path))
+            except SteerError as error:
+                failures.append(error)
+        return opened, failures
+
+    def save(
+        self, saved: Saved, *, replacing: Saved | None = None, overwrite: bool = False
+    ) -> None:
+        """Writes over a file only with `overwrite`, or where it still holds `replacing`."""
+        name = self.checked_name(saved.name)
+        earlier = self._paths().get(name)
+        if earlier and not overwrite and (replacing is None or self.load(name) != replacing):
+            state = "has been changed on disk" if replacing else "is there already"
+            raise SteerError(
+                f"The {self._kind} “{name}” {state}.", "Choose another name, or ask to replace it."
+            )
+        document = {"format": FORMAT, "data": self._recipe.spec, **asdict(saved), "name": name}
+        if self._recipe.id_space.startswith(BY_PATH):
+            document["titles"] = self._titles(saved.item_ids, TITLES_KEPT)
+        write_text(self._own_path(name), json.dumps(document, ensure_ascii=False, indent=1))
+        if earlier and earlier != self._own_path(name):
+            earlier.unlink(missing_ok=True)
+
+    def delete(self, name: str) -> None:
+        try:
+            self.path(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise unwritable(self.path(name), error) from error
+
+    def _own_path(self, name: str) -> Path:
+        folder = user_folder() / f"{self._kind}s" / _file_name(self._recipe.id_space)
+        return folder / f"{_file_name(name)}.json"
+
+    def _paths(self) -> dict[str, Path]:
+        """Those filed under this catalogue, and those left behind when its folder moved."""
+        folder = self._own_path("").parent
+        elsewhere = (p for p in folder.parent.glob(f"{BY_PATH}*/*.json") if p.parent != folder)
+        own_data = self._recipe.source == "own" or self._recipe.id_space.startswith(BY_PATH)
+        moved = filter(self._belongs_here, sorted(elsewhere)) if own_data else ()
+        return {unquote(path.stem): path for path in (*moved, *folder.glob("*.json"))}
+
+    def _belongs_here(self, path: Path) -> bool:
+        """Its data is gone from where it was, and it names the titles of this catalogue."""
+        try:
+            document = read_versioned(path)
+            if not has_moved(document):
+                return False
+            ids = self._read(unquote(path.stem), path).item_ids
+        except SteerError:
+            return False
+        # The first release kept no titles, so there the ids have to do.
+        then = document.get("titles")
+        if isinstance(then, dict) and then:
+            now = self._titles(list(then), len(then))
+            return sum(now.get(one) == title for one, title in then.items()) >= SAME * len(then)
+        return len(self._titles(ids, len(ids))) >= SAME * len(ids)
+
+    def _titles(self, ids: Sequence[str], most: int) -> dict[str, str]:
+        rows = self._catalogue.row_of
+        return {
+            one: self._catalogue.titles[rows[one]] for one in [i for i in ids if i in rows][:most]
+        }
+
+    def _read(self, name: str, path: Path) -> Saved:
+        try:
+            return self._parse({**read_versioned(path), "name": name})
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise damaged(path) from error
+
+
+def saved_personas(recipe: Recipe, dataset: Dataset) -> JsonStore[Persona]:
+    checked = partial(_checked_persona_name, recipe=recipe)
+    return JsonStore("persona", recipe, dataset.catalogue, Persona.parse, checked)
+
+
+def saved_dials(recipe: Recipe, dataset: Dataset) -> JsonStore[ExampleDial]:
+    checked = partial(_checked_dial_name, dataset=dataset)
+    return JsonStore("dial", recipe, dataset.catalogue, _dial, checked)
+
+
+def has_moved(document: dict[str, Any]) -> bool:
+    """Whether the folder or file that a document names as its data is no longer there."""
+    data = str(document.get("data"))
+    return os.path.isabs(data) and not os.path.exists(data)  # noqa: PTH110, PTH117 (never raises)
+
+
+def data_of_persona(name: str) -> str | None:
+    """The --data with which a persona of this name was last saved, if one was."""
+    paths = (user_folder() / "personas").glob(
+        f"*/{_file_name(clean(name).lower()[:MAX_NAME_LENGTH])}.json"
+    )
+    newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
+    document = read_versioned(newest) if newest else {}
+    if has_moved(document):
+        raise SteerError(
+            f"“{clean(name)}” was saved with {document['data']}, which is no longer there.",
+            "Give its new place with --data, and the persona will be found.",
+        )
+    return document.get("data")
+
+
+def read_versioned(path: Path) -> dict[str, Any]:
+    """A stored JSON object, once it is known to be in a format that this release reads."""
+    try:
+        document: dict[str, Any] = json.loads(path.read_bytes())
+        newer = document["format"] > FORMAT
+    except (OSError, KeyError, TypeError, ValueError) as error:
+        raise damaged(path) from error
+    if newer:
+        raise SteerError(f"{path} was saved by a newer steer-tui.", "Upgrade to open it.")
+    return document
+
+
+def _file_name(name: str) -> str:
+    return quote(name, safe="").replace(".", "%2E")
+
+
+def damaged(path: Path) -> SteerError:
+    return SteerError(f"{path} cannot be read.", "It was left as it is: mend or remove it.")
+
+
+def _dial(document: dict[str, Any]) -> ExampleDial:
+    like, unlike = (tuple(map(str, document[key])) for key in ("like", "unlike"))
+    return ExampleDial(clean(document["name"]), like, unlike)
