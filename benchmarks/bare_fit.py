@@ -11,7 +11,7 @@ from implicit.cpu.als import AlternatingLeastSquares
 from threadpoolctl import threadpool_limits
 
 from engine.model.factors import EPOCHS
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 
 
 def main() -> None:

@@ -14,13 +14,13 @@ import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from threadpoolctl import threadpool_limits
 
-from engine.cache.build import Wishes
-from engine.data.dataset import Catalogue, Census, Histories, TagScores
+from engine.cache.build import BuildOptions
+from engine.data.dataset import Catalogue, FullCounts, Histories, TagScores
 from engine.model.factors import Factors, Settings
 from engine.model.probes import fit_directions
 from engine.model.space import ItemSpace
-from engine.workbench.bench import Workbench
-from engine.workbench.query import Query
+from engine.ranking.bench import Workbench
+from engine.ranking.query import Query
 
 PRESSES = 400  # for each user
 
@@ -92,7 +92,7 @@ def at_a_million(like: Workbench, n_items: int = 1_000_000, k: int = 64) -> None
         catalogue=Catalogue(ids, ids, nothing, [None] * n_items, nothing, nothing, nothing),
         user_ids=["0", "1"],
         histories=histories,
-        census=Census(n_items, random.integers(5, 1000, n_items)),
+        full_counts=FullCounts(n_items, random.integers(5, 1000, n_items)),
         tags=TagScores([f"tag {n}" for n in range(9)], scores),
     )
     space = ItemSpace(items, dataset.item_counts)
@@ -113,7 +113,7 @@ def main() -> None:
     parser.add_argument("--factors", type=int, default=256)
     arguments = parser.parse_args()
     with TemporaryDirectory() as home:
-        bench = Workbench.load(arguments.data, home, wishes=Wishes(arguments.factors, 100))
+        bench = Workbench.load(arguments.data, home, wishes=BuildOptions(arguments.factors, 100))
     against_implicit(bench)
     at_a_million(bench)
 

@@ -8,7 +8,7 @@ import argparse
 from engine.experiments.estimate import Estimate
 from engine.model.als import train
 from engine.model.holdout import prediction_recall, split
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 
 GRADED_USERS = 6_000
 

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from engine.workbench.bench import Workbench
+import engine
+from engine.cache.build import build
+from engine.data.locate import locate
 from tests import planted
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
@@ -52,16 +54,15 @@ def shared():
     return find
 
 
-@pytest.fixture
-def films():
-    import engine
-
-    return engine.load("films")
+@pytest.fixture(scope="session")
+def films(home):
+    return engine.load("films", home=home)
 
 
 @pytest.fixture(scope="session")
-def film_bench(home):
-    return Workbench.load("films", home)
+def film_build(home):
+    """What lies behind the door, for tests of the engine's parts."""
+    return build(locate("films", home), home)
 
 
 @pytest.fixture(scope="session")
@@ -70,5 +71,5 @@ def planted_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def planted_bench(planted_folder, home):
-    return Workbench.load(planted_folder, home)
+def planted_build(planted_folder, home):
+    return build(locate(planted_folder, home), home)

@@ -139,7 +139,7 @@ def contest(
     step: str,
 ) -> dict[str, Run]:
     """Every contestant steers with `model`, and is graded on the scores that `graded_by` knows."""
-    truth = np.stack([graded_by.dial(name).known for name in model.dial_names])
+    truth = np.stack([graded_by.dial(name).known for name in model.reference_dials])
     runs: dict[str, Run] = {}
     for name, steering in CONTESTANTS.items():
         progress(step, len(runs) / len(CONTESTANTS))

@@ -16,8 +16,8 @@ from engine.experiments import matching
 from engine.experiments.contest import UPWARD, Run, contest
 from engine.experiments.contest_open import curve_charts, curve_table
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Exam, Lab, Skip
-from engine.experiments.parts import Part, Sentence, change, number, table
+from engine.experiments.context import HoldoutModel, ExperimentContext, Skip
+from engine.experiments.blocks import Part, Sentence, change, number, table
 from engine.experiments.phrases import counted, listed
 
 REPLACED = 0.2  # of the list at rest
@@ -28,26 +28,32 @@ def hidden_items(n_items: int, share: float, seed: int) -> Bools:
     return np.random.default_rng([seed, n_items]).permutation(n_items) < round(share * n_items)
 
 
-def parts(lab: Lab, exam: Exam, users: Ints, share: float) -> Iterator[Part]:
+def parts(
+    context: ExperimentContext, holdout: HoldoutModel, users: Ints, share: float
+) -> Iterator[Part]:
     key, title = f"hidden{100 * share:.0f}", f"{share:.0%} of scores hidden"
-    hidden = hidden_items(exam.model.dataset.n_items, share, lab.seed)
+    hidden = hidden_items(holdout.model.dataset.n_items, share, context.seed)
     try:
-        model = lab.with_hidden_scores(exam, hidden)
+        model = context.with_hidden_scores(holdout, hidden)
     except Skip as reason:
         yield Sentence(f"The contest with {title} is left out. {reason}")
         return
-    if lost := [name for name in exam.model.dial_names if name not in model.dial_names]:
+    if lost := [
+        name for name in holdout.model.reference_dials if name not in model.reference_dials
+    ]:
         yield Sentence(f"With {title}, too few are left to fit {listed(lost)}.")
-    runs = contest(model, exam.model, users, exam.wanted(users), UPWARD, lab.progress, title)
+    runs = contest(
+        model, holdout.model, users, holdout.wanted(users), UPWARD, context.progress, title
+    )
     yield Sentence(f"Next, the same contest with {title}, for {counted(len(users), 'user')}.")
     yield from curve_charts(key, title, runs)
-    yield from _on_hidden_scores(lab, key, title, runs, hidden)
-    yield from _on_true_response(lab, key, title, runs)
+    yield from _on_hidden_scores(context, key, title, runs, hidden)
+    yield from _on_true_response(context, key, title, runs)
     yield curve_table(key, title, runs)
 
 
 def _on_hidden_scores(
-    lab: Lab, key: str, title: str, runs: dict[str, Run], hidden: Bools
+    context: ExperimentContext, key: str, title: str, runs: dict[str, Run], hidden: Bools
 ) -> Iterator[Part]:
     replaced = {name: 1 - run.kept for name, run in runs.items()}
     budget, settings = matching.matched(runs, replaced, REPLACED)
@@ -55,17 +61,17 @@ def _on_hidden_scores(
         yield Sentence(f"With {title}, one of the controllers changes no list, so none is graded.")
         return
     gains = {name: run.hidden_response(hidden, settings[name]) for name, run in runs.items()}
-    results = {f"the response of hidden {lab.nouns}": gains}
+    results = {f"the response of hidden {context.nouns}": gains}
     table_alone = Estimate.of(gains["rerank"])
     for found in matching.winners(f"With {title} and {budget:.0%} of the list replaced", results):
         yield replace(found, text=f"{found.text} A tag table gives {table_alone:z.3f}.")
     yield table(
         key,
         f"{title}: graded on the hidden ones",
-        f"The scores of a random set of {lab.nouns} are hidden from every controller, and the "
+        f"The scores of a random set of {context.nouns} are hidden from every controller, and the "
         "probes are fitted again without them. A tag table has no response on those to match, so "
         f"each controller is instead turned until it replaces {budget:.0%} of its own list, which "
-        f"takes no score to set. Hidden response is how far the hidden {lab.nouns} in the list "
+        f"takes no score to set. Hidden response is how far the hidden {context.nouns} in the list "
         "score above the hidden ones at rest; whole response counts every true score.",
         [
             *("controller", number("notch", 2), change("hidden response")),
@@ -87,7 +93,9 @@ def _on_hidden_scores(
     yield matching.paired_table(f"{key}/paired", "Paired differences", {"hidden response": gains})
 
 
-def _on_true_response(lab: Lab, key: str, title: str, runs: dict[str, Run]) -> Iterator[Part]:
+def _on_true_response(
+    context: ExperimentContext, key: str, title: str, runs: dict[str, Run]
+) -> Iterator[Part]:
     target, settings = matching.at_equal_response(runs)
     if not settings:
         yield Sentence(f"With {title}, one of the controllers cannot raise the true scores.")
@@ -99,9 +107,9 @@ def _on_true_response(lab: Lab, key: str, title: str, runs: dict[str, Run]) -> I
         f"{title}: at a true response of {target:+.3f}",
         "The same lists, matched on what the person gets: the true scores of the whole list, "
         "hidden or not. Only the grader sees those. Re-rank and filter must get there with the "
-        f"{lab.nouns} whose scores they know.",
+        f"{context.nouns} whose scores they know.",
         runs,
         settings,
-        lab.seed,
+        context.seed,
     )
     yield matching.paired_table(f"{key}/matched/paired", "Paired differences", costs)

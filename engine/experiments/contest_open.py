@@ -6,8 +6,8 @@ from engine.arrays import Ints
 from engine.experiments import matching, measures
 from engine.experiments.contest import CONTESTANTS, PRESSES, UPWARD, Run, contest, cross_talk
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Exam, Lab
-from engine.experiments.parts import Chart, Finding, Part, Sentence, change, number, points, table
+from engine.experiments.context import HoldoutModel, ExperimentContext
+from engine.experiments.blocks import Chart, Finding, Part, Sentence, change, number, points, table
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import STEPS, dials_of, own_scores, ranked
 from engine.model.model import Model
@@ -18,9 +18,9 @@ TWO_DIAL_USERS = 100
 CHARTED_TO = 3  # times the matched response: the filter goes so far that it would crush the rest
 
 
-def parts(lab: Lab, exam: Exam, users: Ints) -> Iterator[Part]:
-    model, wanted = exam.model, exam.wanted(users)
-    runs = contest(model, model, users, wanted, NOTCHES, lab.progress, "Every score known")
+def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Iterator[Part]:
+    model, wanted = holdout.model, holdout.wanted(users)
+    runs = contest(model, model, users, wanted, NOTCHES, context.progress, "Every score known")
     target, settings = matching.at_equal_response(runs)
     yield from curve_charts("open", "Every score known", runs)
     if settings:
@@ -31,29 +31,29 @@ def parts(lab: Lab, exam: Exam, users: Ints) -> Iterator[Part]:
             f"Every score known, at a response of {target:+.3f}",
             f"Top-20s of {counted(len(users), 'user')}. Each controller is turned to one notch, "
             "the same on every dial, at which the mean score rises by this much; a point between "
-            f"two measured notches is a mix of the two. Recall counts all held-out {lab.nouns}. "
+            f"two measured notches is a mix of the two. Recall counts all held-out {context.nouns}. "
             "Calibrated, re-rank and filter are graded here on the very scores that they use, "
             "which flatters them.",
             runs,
             settings,
-            lab.seed,
+            context.seed,
         )
         yield matching.paired_table("open/paired", "Paired differences", costs)
     else:
         yield Sentence("Matching is left out: one of the controllers cannot raise the scores.")
-    yield from _feel(lab, runs)
+    yield from _feel(context, runs)
     yield from _two_dials(model, users[:TWO_DIAL_USERS])
     yield curve_table("open", "Every score known", runs)
 
 
-def _feel(lab: Lab, runs: dict[str, Run]) -> Iterator[Part]:
+def _feel(context: ExperimentContext, runs: dict[str, Run]) -> Iterator[Part]:
     """What a person at the keys notices, at each controller's own notches."""
     rows = {}
     for name, run in runs.items():
         curves = run.at(run.response, STEPS)
         shares = (run.dead_presses, measures.monotonic(curves), measures.flat(curves))
         slopes = measures.slope(run.at(run.moves, STEPS), STEPS)
-        rows[name] = [*map(Estimate.of, shares), cross_talk(slopes, lab.seed)]
+        rows[name] = [*map(Estimate.of, shares), cross_talk(slopes, context.seed)]
     (dead, *_, talk), (classic_dead, *_, classic_talk) = rows["calibrated"], rows["classic"]
     yield Finding(
         f"{dead:.1%} of calibrated presses fail to raise the top-10's score, against "

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Lab
-from engine.experiments.parts import Finding, Lists, Part, Sentence, change, number, table
+from engine.experiments.context import ExperimentContext
+from engine.experiments.blocks import Finding, Lists, Part, Sentence, change, number, table
 from engine.experiments.personas import (
     entries,
     lists_caption,
@@ -19,19 +19,19 @@ from engine.steering.controllers import CONTROLLERS, DEFAULT_STEERING
 NOTCH = 3
 
 
-def parts(lab: Lab) -> Iterator[Part]:
-    personas, dial = two_personas(lab), lab.model.watched
+def parts(context: ExperimentContext) -> Iterator[Part]:
+    personas, dial = two_personas(context), context.model.watched
     if not personas:
         yield Sentence("The personas' lists are left out: this data has only one persona.")
         return
     rest, turned = (
-        {name: [top_ten(lab, p, name, dial, notch) for p in personas] for name in CONTROLLERS}
+        {name: [top_ten(context, p, name, dial, notch) for p in personas] for name in CONTROLLERS}
         for notch in (0, NOTCH)
     )
 
     def measured(steering: str, n: int) -> tuple[Estimate, int, int]:
         before, after = rest[steering][n], turned[steering][n]
-        gain = Estimate(watched_score(lab, after) - watched_score(lab, before))
+        gain = Estimate(watched_score(context, after) - watched_score(context, before))
         return gain, shared(before, after), shared(*turned[steering])
 
     gain, kept, overlap = measured(DEFAULT_STEERING, 0)
@@ -57,6 +57,9 @@ def parts(lab: Lab) -> Iterator[Part]:
         yield Lists(
             f"personas/{persona.name}",
             f"{persona.title}, {DEFAULT_STEERING} steering",
-            lists_caption(lab),
-            {"at rest": entries(lab, before, before), f"+{NOTCH}": entries(lab, after, before)},
+            lists_caption(context),
+            {
+                "at rest": entries(context, before, before),
+                f"+{NOTCH}": entries(context, after, before),
+            },
         )

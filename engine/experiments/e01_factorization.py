@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.cache.stages import training_stage
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import SPLITS, Experiment, Lab
-from engine.experiments.parts import Chart, Finding, Part, Sentence, number, points, table
+from engine.experiments.context import SPLITS, Experiment, ExperimentContext
+from engine.experiments.blocks import Chart, Finding, Part, Sentence, number, points, table
 from engine.experiments.phrases import counted
 from engine.model.als import most_factors
 from engine.model.factors import EPOCHS
@@ -19,23 +19,23 @@ NEIGHBOURS = 6
 STAND_IN_ANCHORS = 6
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    if reason := lab.why_no_holdout():
+def run(context: ExperimentContext) -> Iterator[Part]:
+    if reason := context.why_no_holdout():
         yield Finding(f"Recall by k is left out. {reason}")
     else:
-        yield from _choice_of_k(lab)
-    yield from _neighbours(lab)
+        yield from _choice_of_k(context)
+    yield from _neighbours(context)
 
 
-def _choice_of_k(lab: Lab) -> Iterator[Part]:
-    settings = lab.model.factors.settings
-    splits = [lab.split(n) for n in range(SPLITS)]
-    trained_on = [lab.bench.built.data.changed(histories=split.train) for split in splits]
-    graded = [lab.users(np.flatnonzero(split.held_out.lengths)) for split in splits]
+def _choice_of_k(context: ExperimentContext) -> Iterator[Part]:
+    settings = context.model.factors.settings
+    splits = [context.split(n) for n in range(SPLITS)]
+    trained_on = [context.bench.built.data.changed(histories=split.train) for split in splits]
+    graded = [context.users(np.flatnonzero(split.held_out.lengths)) for split in splits]
 
     def recalls_at(k: int) -> list[float]:
         fits = (
-            training_stage(lab.store, data, replace(settings, factors=k)) for data in trained_on
+            training_stage(context.store, data, replace(settings, factors=k)) for data in trained_on
         )
         return [
             float(prediction_recall(fit.factors, split, users).mean())
@@ -54,9 +54,9 @@ def _choice_of_k(lab: Lab) -> Iterator[Part]:
     yield table(
         "recall",
         "Recall by number of factors",
-        f"The share of held-out {lab.nouns} that the model's top-20 finds, for "
+        f"The share of held-out {context.nouns} that the model's top-20 finds, for "
         f"{counted(len(graded[0]), 'user')} in each of {SPLITS} splits; the error is between "
-        f"splits. A split holds out 20% of the {lab.nouns} of {thinned:,} of the {everyone:,} "
+        f"splits. A split holds out 20% of the {context.nouns} of {thinned:,} of the {everyone:,} "
         f"users{'; the others train whole' if thinned < everyone else ''}. Implicit ALS with "
         f"confidence {settings.confidence:g}, {EPOCHS} epochs and regularization "
         f"{settings.regularization:g} at every k.",
@@ -89,19 +89,19 @@ def _findings(choice: Choice, built: int) -> Iterator[Finding]:
         )
 
 
-def _neighbours(lab: Lab) -> Iterator[Part]:
-    space, titles = lab.model.space, lab.bench.catalogue.titles
-    named = map(lab.bench.search.exact, lab.bench.recipe.anchors)
+def _neighbours(context: ExperimentContext) -> Iterator[Part]:
+    space, titles = context.model.space, context.bench.catalogue.titles
+    named = map(context.bench.search.exact, context.bench.recipe.anchors)
     anchors = [row for row in named if row is not None]
     if not anchors:
         anchors = np.argsort(-space.counts, kind="stable")[:STAND_IN_ANCHORS].tolist()
         yield Sentence(
-            f"No anchor title of the recipe is here: the most rated {lab.nouns} stand in."
+            f"No anchor title of the recipe is here: the most rated {context.nouns} stand in."
         )
     yield table(
         "neighbours",
-        f"Nearest {lab.nouns}",
-        f"The nearest {lab.nouns} by cosine in the centered item space, among those with at least "
+        f"Nearest {context.nouns}",
+        f"The nearest {context.nouns} by cosine in the centered item space, among those with at least "
         "n0 ratings.",
         ["anchor", "neighbour", number("cosine", 2)],
         [
@@ -113,7 +113,7 @@ def _neighbours(lab: Lab) -> Iterator[Part]:
     yield table(
         "shrinkage",
         "Shrinkage",
-        f"Classic steering scales the score of a {lab.bench.recipe.noun} with n ratings by "
+        f"Classic steering scales the score of a {context.bench.recipe.noun} with n ratings by "
         "n ÷ (n + n0).",
         ["constant", number("ratings", 1)],
         [["n0, the median rating count", space.n0]],

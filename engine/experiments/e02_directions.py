@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab
-from engine.experiments.parts import Column, Finding, Part, number, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.blocks import Column, Finding, Part, number, table
 from engine.experiments.phrases import counted, listed
 from engine.model.dials import MOST_ALIKE
 from engine.model.model import Model
@@ -22,8 +22,8 @@ COLUMNS: list[Column | str] = [
 ]
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    model, found = lab.model, lab.model.directions
+def run(context: ExperimentContext) -> Iterator[Part]:
+    model, found = context.model, context.model.directions
     tags = model.dataset.tags
     fitted, encoded = int(found.fitted.sum()), set(model.encoded_tags)
     pool = [tag for tag in model.recipe.pool if tag in tags.row_of]
@@ -51,14 +51,14 @@ def run(lab: Lab) -> Iterator[Part]:
         f"Encoded pool tags are chosen by AUC while |cos| to each one taken stays under "
         f"{MOST_ALIKE}. The watched tag is always on offer.",
         [*COLUMNS, "on offer as"],
-        [[*_row(model, name), _role(model, name)] for name in model.dial_names],
+        [[*_row(model, name), _role(model, name)] for name in model.reference_dials],
     )
     best = [tags.names[row] for row in np.argsort(-found.auc, kind="stable")[:fitted][:BEST_SHOWN]]
     yield table(
         "best",
         f"The top {len(best)} by AUC",
-        f"How well each tag's direction sorts {lab.nouns} that its probe did not see. σ is the "
-        f"spread of the {lab.nouns} along the direction, and so the length of a classic notch.",
+        f"How well each tag's direction sorts {context.nouns} that its probe did not see. σ is the "
+        f"spread of the {context.nouns} along the direction, and so the length of a classic notch.",
         [*COLUMNS, "in pool"],
         [[*_row(model, name), "yes" if name in pool else ""] for name in best],
     )

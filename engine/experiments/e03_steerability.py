@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab
-from engine.experiments.parts import Chart, Finding, Part, change, number, points, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.blocks import Chart, Finding, Part, change, number, points, table
 from engine.experiments.phrases import counted, listed, step_name
 from engine.experiments.ranking import REST, STEPS, own_scores, swept
 from engine.steering.classic import Classic
@@ -13,9 +13,9 @@ from engine.steering.classic import Classic
 MANY_FLAT = 0.05
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    model, users = lab.model, lab.users()
-    names = model.dial_names
+def run(context: ExperimentContext) -> Iterator[Part]:
+    model, users = context.model, context.users()
+    names = model.reference_dials
     curves = own_scores(model, swept(Classic, model, users))
     by_dial = dict(zip(names, curves, strict=True))
     slopes = {name: Estimate.of(measures.slope(curve, STEPS)) for name, curve in by_dial.items()}

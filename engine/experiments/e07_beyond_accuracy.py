@@ -7,13 +7,13 @@ from itertools import product
 
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab
-from engine.experiments.parts import Chart, Finding, Part, change, number, points, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.blocks import Chart, Finding, Part, change, number, points, table
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import swept
-from engine.steering.audience import Audience
+from engine.scoring.users import UserBatch
 from engine.steering.classic import Classic
-from engine.steering.shape import SIMILARITIES, Shape
+from engine.steering.retrieval import SIMILARITIES, RerankOptions
 
 BETAS = (0.0, 0.1, 0.3)
 LAMBDAS = (1.0, 0.8, 0.6)
@@ -30,18 +30,18 @@ class Outcome:
     serendipity: Estimate
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    exam = lab.exam()
-    model, users = exam.model, lab.users(exam.candidates)
-    audience, vectors = Audience.of_users(model, users), model.space.unit_vectors()
+def run(context: ExperimentContext) -> Iterator[Part]:
+    holdout = context.holdout()
+    model, users = holdout.model, context.users(holdout.candidates)
+    audience, vectors = UserBatch.of_users(model, users), model.space.unit_vectors()
     options = list(product(SIMILARITIES, BETAS, LAMBDAS))
     outcomes: dict[Option, Outcome] = {}
     for similarity, beta, lam in options:
-        lab.progress("Trying the retrieval options", len(outcomes) / len(options))
-        steering = partial(Classic, shape=Shape(1 - lam, beta, similarity))
+        context.progress("Trying the retrieval options", len(outcomes) / len(options))
+        steering = partial(Classic, options=RerankOptions(1 - lam, beta, similarity))
         lists = swept(steering, model, users, (0, -1, 1))
         rest, steered = lists[0, 0], lists[:, 1:]
-        found = measures.serendipity(steered, rest, exam.liked(users))
+        found = measures.serendipity(steered, rest, holdout.liked(users))
         outcomes[similarity, beta, lam] = Outcome(
             measures.coverage(steered, model.dataset.n_items),
             Estimate.of(
@@ -49,19 +49,19 @@ def run(lab: Lab) -> Iterator[Part]:
             ),
             Estimate.of(measures.intra_list_distance(steered, vectors)),
             Estimate.of(1 - measures.taste_cosine(steered, vectors, audience.centroid)),
-            Estimate.of(found[..., :0] if exam.lacking else found),
+            Estimate.of(found[..., :0] if holdout.lacking else found),
         )
 
     yield from _findings(outcomes)
     yield from _charts(outcomes)
-    yield from exam.caveats("Serendipity")
+    yield from holdout.caveats("Serendipity")
     yield table(
         "options",
         "Retrieval options",
         f"Top-20s of {counted(len(users), 'user')} at ±1σ on each dial in turn. β weighs "
         "popularity, and λ below 1 adds variety by MMR. Coverage is the share of the catalogue "
         "listed. Popularity bias is the list's mean popularity percentile minus the history's. "
-        f"ILD is the mean cosine distance between listed {lab.nouns}, and distance is theirs from "
+        f"ILD is the mean cosine distance between listed {context.nouns}, and distance is theirs from "
         "the user at rest. Serendipity is the share of a list that is held out, liked, and not "
         "listed at rest.",
         [

@@ -8,13 +8,13 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab, Skip
+from engine.experiments.context import Experiment, ExperimentContext, Skip
 from engine.experiments.pairs import opposed_pairs
-from engine.experiments.parts import Chart, Finding, Part, Sentence, change, number, points, table
+from engine.experiments.blocks import Chart, Finding, Part, Sentence, change, number, points, table
 from engine.experiments.phrases import counted, listed
 from engine.experiments.ranking import dials_of, own_scores, ranked, swept
 from engine.model.model import Model
-from engine.steering.audience import Audience
+from engine.scoring.users import UserBatch
 from engine.steering.baselines import RERANK_GAIN, Filter, Rerank
 from engine.steering.classic import Classic
 
@@ -44,14 +44,14 @@ class Outcome:
         return [Estimate.of(values[dials]) for values in every]
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    model, names = lab.model, lab.model.dial_names
-    candidates = lab.users(most=CANDIDATES_PER_PAIR * lab.size)
-    pairs = candidates[opposed_pairs(model, candidates, lab.size, lab.seed)]
+def run(context: ExperimentContext) -> Iterator[Part]:
+    model, names = context.model, context.model.reference_dials
+    candidates = context.users(most=CANDIDATES_PER_PAIR * context.size)
+    pairs = candidates[opposed_pairs(model, candidates, context.size, context.seed)]
     if not pairs.size:
         raise Skip("No two users are at cosine ≤ 0: all have some taste in common.")
     users, n_pairs = pairs.ravel(), pairs.shape[1]
-    vectors, homes = model.space.unit_vectors(), Audience.of_users(model, users).centroid
+    vectors, homes = model.space.unit_vectors(), UserBatch.of_users(model, users).centroid
     rest, steered = swept(Classic, model, users, (0, STEP)).swapaxes(0, 1)
 
     def outcome(lists: Ints) -> Outcome:
@@ -73,7 +73,7 @@ def run(lab: Lab) -> Iterator[Part]:
         "overall",
         "Over all dials",
         f"Top-20s of {counted(n_pairs, 'pair')} of users at cosine ≤ 0. Steering goes to "
-        f"+{STEP}σ; the filter keeps the {lab.nouns} in the tag's top quartile and above zero; "
+        f"+{STEP}σ; the filter keeps the {context.nouns} in the tag's top quartile and above zero; "
         "re-rank adds λ · the tag's score, with λ set to match steering's response. Response is "
         "the rise in mean score, self retained the share of the list at rest that survives, "
         "own-taste the list's mean cosine to the user, pair overlap the Jaccard index of the two "

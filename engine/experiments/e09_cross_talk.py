@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab
-from engine.experiments.parts import Finding, Part, change, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.blocks import Finding, Part, change, table
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import STEPS, swept
 from engine.steering.classic import Classic
@@ -18,9 +18,9 @@ TOLERABLE = 0.25  # of a dial's own slope
 Slopes = dict[str, dict[str, Estimate]]  # by the dial moved, then by the tag measured
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    model, users = lab.model, lab.users()
-    dials, tags = model.dial_names, model.dataset.tags
+def run(context: ExperimentContext) -> Iterator[Part]:
+    model, users = context.model, context.users()
+    dials, tags = model.reference_dials, model.dataset.tags
     measured = list(dict.fromkeys([*dials, *model.pool]))
     lists = swept(Classic, model, users)
     slopes: Slopes = {dial: {} for dial in dials}

@@ -7,8 +7,8 @@ import numpy as np
 from engine.arrays import Floats
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab
-from engine.experiments.parts import Chart, Finding, Part, Sentence, change, number, points, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.blocks import Chart, Finding, Part, Sentence, change, number, points, table
 from engine.experiments.phrases import counted, step_name
 from engine.experiments.ranking import REST, STEPS, own_scores, swept
 from engine.steering.classic import Classic
@@ -17,16 +17,16 @@ SURVIVES = 0.9
 THIRDS = ("low third", "middle", "high third")
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    exam = lab.exam()
-    model, users = exam.model, lab.users(exam.candidates)
-    lists, liked = swept(Classic, model, users), exam.liked(users)
+def run(context: ExperimentContext) -> Iterator[Part]:
+    holdout = context.holdout()
+    model, users = holdout.model, context.users(holdout.candidates)
+    lists, liked = swept(Classic, model, users), holdout.liked(users)
     if len(liked.items):
         n_users = int(np.count_nonzero(liked.lengths))
-        yield from _retention(lab, measures.recall(lists, liked), n_users)
+        yield from _retention(context, measures.recall(lists, liked), n_users)
     else:
         nothing_liked = Sentence("Recall is left out: nothing that was held out is liked.")
-        yield from exam.caveats("Recall") or [nothing_liked]
+        yield from holdout.caveats("Recall") or [nothing_liked]
 
     thirds = [
         [Estimate.of(third) for third in measures.by_tercile(curve[REST], curve[-1] - curve[REST])]
@@ -43,11 +43,11 @@ def run(lab: Lab) -> Iterator[Part]:
         f"The rise in the top-20's mean score at +2σ, with {counted(len(users), 'user')} split "
         "into thirds by their score at rest.",
         ["dial", *map(change, THIRDS)],
-        [[dial, *row] for dial, row in zip(model.dial_names, thirds, strict=True)],
+        [[dial, *row] for dial, row in zip(model.reference_dials, thirds, strict=True)],
     )
 
 
-def _retention(lab: Lab, recalls: Floats, n_users: int) -> Iterator[Part]:
+def _retention(context: ExperimentContext, recalls: Floats, n_users: int) -> Iterator[Part]:
     by_step = [Estimate.of(recalls[:, n]) for n in range(len(STEPS))]
     rest, worst = by_step[REST], min(by_step[0], by_step[-1], key=lambda recall: recall.mean)
     if rest.mean > 0:
@@ -60,7 +60,7 @@ def _retention(lab: Lab, recalls: Floats, n_users: int) -> Iterator[Part]:
     yield table(
         "recall",
         "Recall at each step",
-        f"Recall@20 of held-out {lab.nouns} that were liked, averaged over the dials, for the "
+        f"Recall@20 of held-out {context.nouns} that were liked, averaged over the dials, for the "
         f"{counted(n_users, 'user')} who have any. The change is paired, user by user.",
         ["step", number("recall@20", 4), change("change from rest", 4)],
         [

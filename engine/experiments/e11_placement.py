@@ -9,37 +9,39 @@ from engine.arrays import Floats
 from engine.data.dataset import Histories
 from engine.experiments import measures
 from engine.experiments.estimate import Estimate
-from engine.experiments.lab import Experiment, Lab
+from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.pairs import opposed_pairs
-from engine.experiments.parts import Finding, Part, Sentence, change, number, table
+from engine.experiments.blocks import Finding, Part, Sentence, change, number, table
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import REST, STEPS, TOP, own_scores, ranked, swept
 from engine.model.holdout import most_rated
 from engine.steering.baselines import Rerank
 from engine.steering.classic import Classic
-from engine.steering.shape import PLACEMENTS, Shape
+from engine.steering.retrieval import PLACEMENTS, RerankOptions
 
 FEWEST_WITH_STARS = 30
 NEEDS_STARS = "ridge_fold_in"
 PREDICTION = "the model's prediction"
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    exam = lab.exam()
-    model, histories = exam.model, exam.model.dataset.histories
+def run(context: ExperimentContext) -> Iterator[Part]:
+    holdout = context.holdout()
+    model, histories = holdout.model, holdout.model.dataset.histories
     # Without stars the ridge falls back on the centroid, and the two rows would blur together.
-    starred = np.array([user for user in exam.candidates if _stars_differ(histories, user)], int)
-    with_ridge = len(starred) >= min(FEWEST_WITH_STARS, len(exam.candidates))
-    users = lab.users(starred if with_ridge else exam.candidates)
-    liked, pairs = exam.liked(users), opposed_pairs(model, users, len(users), lab.seed)
-    first_dial = next((d for d in lab.model.chosen_dials if d in model.dial_names), None)
-    moved = model.dial_names.index(first_dial) if first_dial else 0
+    starred = np.array([user for user in holdout.candidates if _stars_differ(histories, user)], int)
+    with_ridge = len(starred) >= min(FEWEST_WITH_STARS, len(holdout.candidates))
+    users = context.users(starred if with_ridge else holdout.candidates)
+    liked, pairs = holdout.liked(users), opposed_pairs(model, users, len(users), context.seed)
+    first_dial = next((d for d in context.model.chosen_dials if d in model.reference_dials), None)
+    moved = model.reference_dials.index(first_dial) if first_dial else 0
 
     recalls: dict[str, Floats] = {}
     rows: list[list[Estimate | str | None]] = []
     for placement in PLACEMENTS:
         if with_ridge or placement != NEEDS_STARS:
-            lists = swept(partial(Classic, shape=Shape(placement=placement)), model, users)
+            lists = swept(
+                partial(Classic, options=RerankOptions(placement=placement)), model, users
+            )
             curves, furthest = own_scores(model, lists), lists[moved, -1]
             recalls[placement] = measures.recall(lists[0, REST], liked)
             measured = (
@@ -52,7 +54,7 @@ def run(lab: Lab) -> Iterator[Part]:
     if len(liked.items):
         references = {
             PREDICTION: ranked(Rerank, model, users, [{}])[0],  # at rest, it adds nothing
-            f"most-rated {lab.nouns}": most_rated(histories, users, TOP),
+            f"most-rated {context.nouns}": most_rated(histories, users, TOP),
         }
         for name, lists in references.items():
             recalls[name] = measures.recall(lists, liked)
@@ -67,9 +69,9 @@ def run(lab: Lab) -> Iterator[Part]:
         "placements",
         "Placements",
         f"For {counted(len(users), 'user')}{' whose stars differ' if with_ridge else ''}: "
-        f"recall@20 at rest of held-out {lab.nouns} that were liked; the monotonic share and "
+        f"recall@20 at rest of held-out {context.nouns} that were liked; the monotonic share and "
         f"slope over ±2σ; and the overlap of {counted(pairs.shape[1], 'pair')} at cosine ≤ 0 with "
-        f"{model.dial_names[moved]} at +2σ.",
+        f"{model.reference_dials[moved]} at +2σ.",
         [
             "placement",
             *(number("recall@20", 4), number("monotonic")),
@@ -77,7 +79,7 @@ def run(lab: Lab) -> Iterator[Part]:
         ],
         rows,
     )
-    yield from exam.caveats("Recall")
+    yield from holdout.caveats("Recall")
     if not with_ridge:
         yield Sentence(f"{NEEDS_STARS} is left out: too few users gave stars that differ.")
     if not pairs.size:

@@ -6,37 +6,37 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.experiments import contest_hidden, contest_open, contest_personas
-from engine.experiments.lab import Exam, Experiment, Lab
-from engine.experiments.parts import Part, Sentence
+from engine.experiments.context import HoldoutModel, Experiment, ExperimentContext
+from engine.experiments.blocks import Part, Sentence
 from engine.model.holdout import split
 from engine.model.selection import FIRST_SPLIT_SEED
 
 HIDDEN_SHARES = (0.5, 0.9)
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    exam = lab.exam()
-    fresh = _never_tuned_on(lab, exam)
-    enough = len(fresh) >= lab.size
-    among = fresh if enough else exam.candidates
-    yield from exam.caveats("Recall")
+def run(context: ExperimentContext) -> Iterator[Part]:
+    holdout = context.holdout()
+    fresh = _never_tuned_on(context, holdout)
+    enough = len(fresh) >= context.size
+    among = fresh if enough else holdout.candidates
+    yield from holdout.caveats("Recall")
     yield Sentence(
         "Calibrated steering fits nothing ahead of time; its few constants were set on another "
         f"split{', which graded none of the users here' if enough else ''}. “Directions alone” is "
         "calibrated steering on the probes' estimates, with no known score. Re-rank and filter "
         "work on the model's own prediction."
     )
-    yield from contest_open.parts(lab, exam, lab.users(among))
+    yield from contest_open.parts(context, holdout, context.users(among))
     # Calibrating is the report's dearest step, and these effects are large enough for fewer users.
-    half = lab.users(among, most=max(lab.size // 2, 2))
+    half = context.users(among, most=max(context.size // 2, 2))
     for share in HIDDEN_SHARES:
-        yield from contest_hidden.parts(lab, exam, half, share)
-    yield from contest_personas.parts(lab)
+        yield from contest_hidden.parts(context, holdout, half, share)
+    yield from contest_personas.parts(context)
 
 
-def _never_tuned_on(lab: Lab, exam: Exam) -> Ints:
-    tuning = split(lab.model.dataset.histories, FIRST_SPLIT_SEED)
-    return np.setdiff1d(exam.candidates, tuning.graded_people())
+def _never_tuned_on(context: ExperimentContext, holdout: HoldoutModel) -> Ints:
+    tuning = split(context.model.dataset.histories, FIRST_SPLIT_SEED)
+    return np.setdiff1d(holdout.candidates, tuning.graded_people())
 
 
 EXPERIMENT = Experiment(

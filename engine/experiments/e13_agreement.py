@@ -12,8 +12,8 @@ from engine.arrays import Floats, Ints
 from engine.data.tags.vocabulary import folded
 from engine.experiments.estimate import Estimate
 from engine.experiments.judgements import Judgement
-from engine.experiments.lab import Experiment, Lab, Skip
-from engine.experiments.parts import Finding, Part, Sentence, number, table
+from engine.experiments.context import Experiment, ExperimentContext, Skip
+from engine.experiments.blocks import Finding, Part, Sentence, number, table
 from engine.experiments.phrases import counted, listed
 from engine.model.model import Model
 
@@ -31,12 +31,12 @@ class Marks:
     by_direction: Floats
 
 
-def run(lab: Lab) -> Iterator[Part]:
-    if not lab.judgements:
+def run(context: ExperimentContext) -> Iterator[Part]:
+    if not context.judgements:
         raise Skip("It needs people's judgements: pass --judgements FILE.")
-    direct, inferred = (_marks_by_tag(lab, with_same) for with_same in (False, True))
+    direct, inferred = (_marks_by_tag(context, with_same) for with_same in (False, True))
     if not direct:
-        raise Skip(f"No judgement names a tag of this data and two {lab.nouns} scored on it.")
+        raise Skip(f"No judgement names a tag of this data and two {context.nouns} scored on it.")
 
     count, by_scores, by_direction = _row(list(direct.values()))
     yield Finding(
@@ -50,36 +50,36 @@ def run(lab: Lab) -> Iterator[Part]:
     yield _table(
         "agreement",
         "Pairs in the right order",
-        f"A judgement names {lab.nouns} that are less, and more, than a reference. This is the "
+        f"A judgement names {context.nouns} that are less, and more, than a reference. This is the "
         "share of the pairs in less < reference < more that each source orders rightly, where both "
         "scores are known. A tie counts half, so chance is 0.5. Errors are taken between raters.",
-        lab.model,
+        context.model,
         direct,
     )
     yield _table(
         "inferred",
         "With the inferred pairs",
-        f"A harder test, in which {lab.nouns} judged about the same as the reference also stand in "
+        f"A harder test, in which {context.nouns} judged about the same as the reference also stand in "
         "its place.",
-        lab.model,
+        context.model,
         inferred,
     )
     if core := _core(direct):
         yield Sentence(f"The core tags are {listed(core)}.")
-    if unjudged := [name for name in lab.model.dial_names if name not in direct]:
+    if unjudged := [name for name in context.model.reference_dials if name not in direct]:
         yield Sentence(f"These dials have no judgements: {listed(unjudged)}.")
 
 
-def _marks_by_tag(lab: Lab, with_same: bool) -> dict[str, Marks]:
-    row_of = cache(lab.bench.search.exact)
+def _marks_by_tag(context: ExperimentContext, with_same: bool) -> dict[str, Marks]:
+    row_of = cache(context.bench.search.exact)
     raters: dict[str, int] = {}
     pairs: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
-    for tag, judgement in _about_tags(lab.model, lab.judgements):
+    for tag, judgement in _about_tags(context.model, context.judgements):
         rater = raters.setdefault(judgement.rater, len(raters))
         for lower, higher in ((row_of(a), row_of(b)) for a, b in judgement.pairs(with_same)):
             if lower is not None and higher is not None and lower != higher:
                 pairs[tag].append((rater, lower, higher))
-    every = {tag: _marks(lab.model, tag, np.array(pairs[tag])) for tag in sorted(pairs)}
+    every = {tag: _marks(context.model, tag, np.array(pairs[tag])) for tag in sorted(pairs)}
     return {tag: marks for tag, marks in every.items() if len(marks.raters)}
 
 
@@ -91,7 +91,9 @@ def _core(marks: dict[str, Marks]) -> list[str]:
 
 def _table(key: str, title: str, about: str, model: Model, marks: dict[str, Marks]) -> Part:
     pools = {"all tags": list(marks), "core tags": _core(marks)}
-    rows = [[tag, "yes" if tag in model.dial_names else "", *_row([marks[tag]])] for tag in marks]
+    rows = [
+        [tag, "yes" if tag in model.reference_dials else "", *_row([marks[tag]])] for tag in marks
+    ]
     rows += [
         [name, "", *_row([marks[tag] for tag in tags])] for name, tags in pools.items() if tags
     ]

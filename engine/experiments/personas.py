@@ -4,36 +4,42 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.experiments.lab import Lab
+from engine.experiments.context import ExperimentContext
 from engine.experiments.measures import mean_score
-from engine.experiments.parts import Entry
+from engine.experiments.blocks import Entry
 from engine.personas.persona import Persona
-from engine.workbench.query import Query
+from engine.ranking.query import Query
 
 SHOWN = 10
 
 
-def two_personas(lab: Lab) -> list[Persona]:
+def two_personas(context: ExperimentContext) -> list[Persona]:
     """The recipe's first two, or the real users who stand in; none if there are not two."""
-    personas = lab.bench.built.personas
+    personas = context.bench.built.personas
     return personas[:2] if len(personas) >= 2 else []
 
 
-def top_ten(lab: Lab, persona: Persona, steering: str, dial: str, notch: float) -> list[int]:
-    return lab.bench.listing(Query(persona, steering=steering, top=SHOWN).turned(dial, notch)).rows
+def top_ten(
+    context: ExperimentContext, persona: Persona, steering: str, dial: str, notch: float
+) -> list[int]:
+    return context.bench.listing(
+        Query(persona, steering=steering, top=SHOWN).turned(dial, notch)
+    ).rows
 
 
-def watched_score(lab: Lab, rows: Sequence[int]) -> float:
+def watched_score(context: ExperimentContext, rows: Sequence[int]) -> float:
     """The list's mean known score on the watched tag; NaN where none is known."""
-    return float(mean_score(np.array(rows, np.intp), lab.model.dial(lab.model.watched).known))
+    return float(
+        mean_score(np.array(rows, np.intp), context.model.dial(context.model.watched).known)
+    )
 
 
 def shared(first: Sequence[int], second: Sequence[int]) -> int:
     return len(set(first) & set(second))
 
 
-def entries(lab: Lab, rows: Sequence[int], rest: Sequence[int]) -> list[Entry]:
-    watched, catalogue = lab.model.dial(lab.model.watched), lab.bench.catalogue
+def entries(context: ExperimentContext, rows: Sequence[int], rest: Sequence[int]) -> list[Entry]:
+    watched, catalogue = context.model.dial(context.model.watched), context.bench.catalogue
     return [
         Entry(
             catalogue.ids[row],
@@ -46,8 +52,8 @@ def entries(lab: Lab, rows: Sequence[int], rest: Sequence[int]) -> list[Entry]:
     ]
 
 
-def lists_caption(lab: Lab) -> str:
+def lists_caption(context: ExperimentContext) -> str:
     return (
-        f"Each {lab.bench.recipe.noun} with its {lab.model.watched} score (~ marks an estimate). "
+        f"Each {context.bench.recipe.noun} with its {context.model.watched} score (~ marks an estimate). "
         "Those in bold are not in the list at rest."
     )

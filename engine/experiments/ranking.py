@@ -9,25 +9,25 @@ from engine.experiments.measures import mean_score
 from engine.model.directions import Dial
 from engine.model.holdout import RECALL_AT, blocks
 from engine.model.model import Model
-from engine.steering.audience import Audience
+from engine.scoring.users import UserBatch
 from engine.steering.controller import Controller, Notches
 
 TOP = RECALL_AT
 STEPS = (-2, -1, 0, 1, 2)
 REST = STEPS.index(0)
 
-Steering = Callable[[Audience], Controller]
+Steering = Callable[[UserBatch], Controller]
 
 
 def dials_of(model: Model) -> list[Dial]:
-    return [model.dial(name) for name in model.dial_names]
+    return [model.dial(name) for name in model.reference_dials]
 
 
 def ranked(steering: Steering, model: Model, users: Ints, settings: Sequence[Notches]) -> Ints:
     """Settings × users × TOP. Scores are dense, so users go a block at a time."""
     lists = np.full((len(settings), len(users), TOP), NO_ITEM, np.int32)
     for block in blocks(len(users), model.dataset.n_items):
-        controller = steering(Audience.of_users(model, users[block]))
+        controller = steering(UserBatch.of_users(model, users[block]))
         for n, notches in enumerate(settings):
             lists[n, block] = controller.rank(notches, TOP)
     return lists

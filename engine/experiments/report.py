@@ -6,7 +6,7 @@ from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from engine.data.text import clean
-from engine.experiments.parts import Block, Finding, Table
+from engine.experiments.blocks import Block, Finding, Table
 
 FORMAT = 1
 DECIMALS = 6

@@ -11,13 +11,13 @@ from engine import experiments
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
 from engine.experiments.judgements import Judgement
-from engine.experiments.lab import Experiment, Lab, Skip
-from engine.experiments.parts import Finding
+from engine.experiments.context import Experiment, ExperimentContext, Skip
+from engine.experiments.blocks import Finding
 from engine.experiments.report import Report, Section, Setup
 from engine.model.model import Model
 from engine.progress import Progress, silent
 from engine.version import __version__
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 
 FEWEST_SAMPLED = 2
 
@@ -63,7 +63,7 @@ class Plan:
 def run_report(bench: Workbench, plan: Plan, progress: Progress = silent) -> Report:
     from threadpoolctl import threadpool_limits
 
-    lab = Lab(bench, plan.seed, judgements=plan.judgements)
+    context = ExperimentContext(bench, plan.seed, judgements=plan.judgements)
     sections, timings = {}, {}
     for code, experiment in known_experiments().items():
         if not plan.only or code in plan.only:
@@ -71,19 +71,19 @@ def run_report(bench: Workbench, plan: Plan, progress: Progress = silent) -> Rep
             size = plan.samples.get(code, experiment.sample)
             # The products are many and small: more threads only wait on each other.
             with threadpool_limits(1, "blas"):
-                sections[code] = _run(experiment, replace(lab, size=size), progress)
+                sections[code] = _run(experiment, replace(context, size=size), progress)
             timings[code] = round(time.perf_counter() - started, 2)
     return Report(bench.recipe.name, __version__, plan.seed, _setup(bench.model), sections, timings)
 
 
-def _run(experiment: Experiment, lab: Lab, progress: Progress) -> Section:
+def _run(experiment: Experiment, context: ExperimentContext, progress: Progress) -> Section:
     def labelled(step: str, done: float | None) -> None:
         progress(f"{experiment.code} {step}", done)
 
     labelled(experiment.title, None)
     section = Section(experiment.title, experiment.question)
     try:
-        parts = list(experiment.run(replace(lab, progress=labelled)))
+        parts = list(experiment.run(replace(context, progress=labelled)))
     except Skip as reason:
         return replace(section, skipped=str(reason))
     findings = [part for part in parts if isinstance(part, Finding)]
@@ -104,7 +104,7 @@ def _setup(model: Model) -> Setup:
         tags=len(dataset.tags.names),
         scores_from=recipe.scores_from,
         credit=recipe.credit,
-        dials=model.dial_names,
+        dials=model.reference_dials,
         trainer=settings.trainer,
         factors=settings.factors,
         regularization=settings.regularization,

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from engine.cache import store
-from engine.cache.build import Wishes
+from engine.cache.build import BuildOptions
 from engine.data.recipe_file import RECIPE_NAME
 from engine.errors import SteerError
 from engine.progress import Stopped
-from engine.workbench.bench import Workbench
-from engine.workbench.query import Query
+from engine.ranking.bench import Workbench
+from engine.ranking.query import Query
 from tests import planted
 
 TRAINING, PROBING = "Learning taste (k = 8)", "Finding directions"
@@ -64,9 +64,9 @@ def test_each_change_builds_only_what_depends_on_it(folder):
 
 
 def test_a_builds_settings_hold_until_the_next_build(folder):
-    load(folder, Wishes(factors=6))
+    load(folder, BuildOptions(factors=6))
     assert load(folder)[0].model.factors.items.shape[1] == 6
-    load(folder, Wishes())
+    load(folder, BuildOptions())
     assert load(folder)[0].model.factors.items.shape[1] == 8
 
 

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from engine.data.locate import locate
-from engine.personas.library import saved_personas
+from engine.personas.store import saved_personas
 from steer_tui.cli.main import app
 
 RATINGS = """Date,Name,Year,Letterboxd URI,Rating

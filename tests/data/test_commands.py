@@ -5,7 +5,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from engine.cache.build import Wishes, build
+from engine.cache.build import BuildOptions, build
 from engine.data import named
 from engine.data.locate import locate
 from engine.errors import SteerError
@@ -35,7 +35,7 @@ def test_datasets_knows_what_is_built(own, tmp_path, monkeypatch):
     tastes = [(user, 1 + (user % 12) + step) for user in range(60) for step in range(8)]
     write(own / "ratings.csv", "user,item", tastes)
     monkeypatch.setattr(named, "EMBEDDED", own)
-    build(locate("films", tmp_path), tmp_path, wishes=Wishes(factors=4, regularization=1))
+    build(locate("films", tmp_path), tmp_path, wishes=BuildOptions(factors=4, regularization=1))
     assert json.loads(run("datasets", "--json", "--home", tmp_path))["datasets"][0]["built"]
 
 

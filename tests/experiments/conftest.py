@@ -1,6 +1,6 @@
 import pytest
 
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 from tests.experiments.world import World
 
 

@@ -8,7 +8,7 @@ import pytest
 from engine.errors import SteerError
 from engine.experiments.judgements import Judgement, read_judgements
 from engine.experiments.run import Plan, run_report
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 from tests.experiments.world import write_csv
 
 HEADER = ("rater_id", "reference_title", "soft_attribute", "less_than", "about_as", "more_than")

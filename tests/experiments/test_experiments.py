@@ -13,7 +13,7 @@ from engine.cache.build import Built
 from engine.experiments import e08_shared_intent, e11_placement
 from engine.experiments.report import to_json
 from engine.experiments.run import Plan, known_experiments, run_report
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 from steer_tui.report.html import html_page
 from steer_tui.report.markdown import markdown
 from tests.experiments.world import World
@@ -155,9 +155,9 @@ def test_outside_factors_are_never_retrained_or_graded_on_recall(bench, tmp_path
 
 def test_a_new_module_is_a_new_experiment(bench, tmp_path, monkeypatch, request):
     (tmp_path / "e14_count.py").write_text(
-        "from engine.experiments.lab import Experiment\n"
-        "from engine.experiments.parts import Finding\n"
-        "EXPERIMENT = Experiment('E14', 'Count', 'How many?', lambda lab: [Finding(lab.nouns)])\n"
+        "from engine.experiments.context import Experiment\n"
+        "from engine.experiments.blocks import Finding\n"
+        "EXPERIMENT = Experiment('E14', 'Count', 'How many?', lambda context: [Finding(context.nouns)])\n"
     )
     monkeypatch.setattr(experiments, "__path__", [*experiments.__path__, str(tmp_path)])
     request.addfinalizer(lambda: sys.modules.pop("engine.experiments.e14_count"))

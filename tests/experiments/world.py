@@ -61,10 +61,10 @@ class World:
 
     def _recipe(self):
         by_fright = np.argsort(self.traits[:, 0])
-        shelves = zip(self.personas, (by_fright[:8], by_fright[-8:]), strict=False)
+        sides = zip(self.personas, (by_fright[:8], by_fright[-8:]), strict=False)
         return RECIPE.format(anchor=HOSTILE) + "".join(
-            PERSONA.format(name=name, title=f"The {name} [red]", titles=[*map(self.title, shelf)])
-            for name, shelf in shelves
+            PERSONA.format(name=name, title=f"The {name} [red]", titles=[*map(self.title, lists)])
+            for name, lists in sides
         )
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 from tests.cli.running import run
 from tests.explorer.driving import exploring
 

@@ -11,8 +11,8 @@ import pytest
 import engine
 from engine.errors import SteerError
 from engine.folders import user_folder
-from engine.personas.library import saved_personas
-from engine.workbench.bench import Workbench
+from engine.personas.store import saved_personas
+from engine.ranking.bench import Workbench
 from steer_tui.explorer.launch import make_explorer
 from tests import planted
 from tests.cli.running import run, run_json

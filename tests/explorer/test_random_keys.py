@@ -5,7 +5,7 @@ import random
 import pytest
 from textual import events
 
-from engine.personas.library import saved_personas
+from engine.personas.store import saved_personas
 from engine.personas.persona import Entry, Persona
 from steer_tui.explorer.actions import ACTIONS
 from steer_tui.recording.script import read_script

@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from engine.personas.library import saved_personas
+from engine.personas.store import saved_personas
 from engine.personas.persona import Entry, Persona
 from tests.explorer.driving import LARGE, SMALL, exploring
 

@@ -3,7 +3,7 @@
 import duckdb
 import numpy as np
 
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 from tests.data.samples import add_recipe, write
 
 ITEM_IDS = [str(100 + 3 * row) for row in range(80)]

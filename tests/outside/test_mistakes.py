@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.cache.build import Wishes
+from engine.cache.build import BuildOptions
 from engine.data.embeddings.saved import read_model
 from engine.data.recipe import Embeddings
 from engine.errors import SteerError
@@ -104,7 +104,7 @@ def test_users_whom_the_data_does_not_know(shop, als):
 
 
 @pytest.mark.parametrize(
-    "wishes", [Wishes(factors=4), Wishes(select=True), Wishes(trainer="spark")]
+    "wishes", [BuildOptions(factors=4), BuildOptions(select=True), BuildOptions(trainer="spark")]
 )
 def test_an_outside_model_is_not_trained(shop, als, wishes):
     with pytest.raises(SteerError, match="nothing is trained"):

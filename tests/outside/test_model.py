@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from typer.testing import CliRunner
 
 import engine
-from engine.cache.build import Wishes
+from engine.cache.build import BuildOptions
 from engine.model.holdout import prediction_recall, split
 from steer_tui.cli.main import app
 from tests.data.samples import add_recipe, write
@@ -85,13 +85,13 @@ def test_the_recipe_overrides_the_file_and_the_command_overrides_both(shop, als)
     lines = 'items = "als.npz"\nitem_ids = "ids.txt"\nregularization = 2'
     settings = opened(shop, lines).model.factors.settings
     assert (settings.regularization, settings.confidence) == (2, 9)
-    opened(shop, wishes=Wishes(regularization=3))
+    opened(shop, wishes=BuildOptions(regularization=3))
     assert opened(shop).model.factors.settings.regularization == 3
 
 
 def test_embeddings_end_an_earlier_wish_to_train(shop, als):
     add_recipe(shop, "")
-    assert opened(shop, wishes=Wishes(4, 1)).model.factors.settings.trainer == "implicit"
+    assert opened(shop, wishes=BuildOptions(4, 1)).model.factors.settings.trainer == "implicit"
     assert opened(shop, write_npy(shop, als.item_factors)).model.factors.items.shape == (80, 6)
 
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from engine.cache.spark_stages import penalty_like
 from engine.cache.stages import Data
-from engine.data.dataset import Census
+from engine.data.dataset import FullCounts
 from engine.spark import session
 from steer_tui.cli.main import app
 from tests.data.samples import read, recipe_of
@@ -40,7 +40,7 @@ def test_options_that_make_no_sense(shop):
 def sampled(shop):
     """As if the shop were a hundredth of the users."""
     dataset = read(shop)
-    return replace(dataset, census=Census(100 * dataset.n_users, 100 * dataset.item_counts))
+    return replace(dataset, full_counts=FullCounts(100 * dataset.n_users, 100 * dataset.item_counts))
 
 
 def test_the_census_outlives_new_tags_but_not_new_histories(shop, sampled):

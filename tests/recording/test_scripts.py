@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.folders import user_folder
-from engine.personas.library import saved_personas
+from engine.personas.store import saved_personas
 from engine.personas.persona import Entry, Persona
 from steer_tui.explorer.session.command import Command
 from steer_tui.recording import timeline

@@ -12,7 +12,7 @@ from rich.console import Console
 
 from engine.errors import SteerError
 from engine.experiments.estimate import Estimate
-from engine.experiments.parts import (
+from engine.experiments.blocks import (
     Chart,
     Column,
     Entry,

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from engine.cache.build import is_built, open_dataset
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 from tests.data.samples import read, write
 from tests.outside.shop import ITEM_IDS, RATINGS
 

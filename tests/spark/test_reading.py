@@ -53,7 +53,7 @@ def test_the_same_dataset_as_without_spark(spark, shop, saved):
     found, expected = read_on(spark, folder), read(folder)
     assert contents(found) == contents(expected)
     assert found.dropped == expected.dropped
-    assert found.census.users == expected.n_users
+    assert found.full_counts.users == expected.n_users
 
 
 def test_only_a_sample_comes_back_but_the_counts_are_everyones(spark, shop, monkeypatch):

@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 
 from engine.arrays import top_rows
 from engine.steering import ladder
-from engine.steering.audience import Audience
+from engine.scoring.users import UserBatch
 from engine.steering.baselines import Rerank
 from engine.steering.calibrated import Calibrated
 
 
 @pytest.fixture(scope="module")
 def calibrated(film_bench):
-    return Calibrated(Audience.of_users(film_bench.model, range(0, 671, 12)))
+    return Calibrated(UserBatch.of_users(film_bench.model, range(0, 671, 12)))
 
 
 def dials_of(controller):
@@ -20,7 +20,7 @@ def dials_of(controller):
 
 
 def test_at_rest_the_list_is_the_models_best_prediction(calibrated):
-    audience = calibrated.audience
+    audience = calibrated.users
     predicted = audience.model.factors.fold_in(audience.histories) @ audience.model.factors.items.T
     predicted[audience.histories.owners, audience.histories.items] = -np.inf
     assert np.array_equal(calibrated.rank({}, 30), top_rows(predicted, 30))
@@ -56,11 +56,11 @@ def test_it_drags_other_dials_far_less_than_a_rerank(calibrated):
         )
         return np.abs(slopes / np.diag(slopes)[:, None] - np.eye(len(dials))).mean()
 
-    assert drag(calibrated) < 0.4 * drag(Rerank(calibrated.audience))
+    assert drag(calibrated) < 0.4 * drag(Rerank(calibrated.users))
 
 
 def test_an_unknown_score_is_steered_by_its_estimate_and_not_as_zero(planted_bench):
-    controller = Calibrated(Audience.of_users(planted_bench.model, range(60)))
+    controller = Calibrated(UserBatch.of_users(planted_bench.model, range(60)))
     scary = planted_bench.model.dial("scary")
     up, down = (controller.rank({scary: notch}, 10) for notch in (4, -4))
     unknown_up, unknown_down = (rows[np.isnan(scary.known[rows])] for rows in (up, down))

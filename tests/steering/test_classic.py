@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from engine.steering.audience import Audience
+from engine.scoring.users import UserBatch
 from engine.steering.baselines import Filter
 from engine.steering.classic import Classic
-from engine.steering.shape import Shape
+from engine.steering.retrieval import Shape
 
 
 def plain_scores(model, user, notches, dot=False, beta=0):
@@ -35,7 +35,7 @@ def test_classic_is_the_specified_formula(planted_bench, turns, similarity, beta
     model = planted_bench.model
     notches = {model.dial(name): notch for name, notch in turns.items()}
     plain = plain_scores(model, 11, notches, similarity == "dot", beta)
-    fast = Classic(Audience.of_users(model, [11]), Shape(similarity=similarity, popularity=beta))
+    fast = Classic(UserBatch.of_users(model, [11]), RerankOptions(similarity=similarity, popularity=beta))
     assert fast.rank(notches, 20)[0].tolist() == sorted(plain, key=lambda i: (-plain[i], i))[:20]
     assert fast.scores(notches)[0, list(plain)] == pytest.approx(list(plain.values()), abs=1e-4)
 
@@ -54,25 +54,25 @@ def test_mmr_is_the_greedy_rule(planted_bench):
         }
         taken.append(max(merit, key=merit.get))
     assert (
-        Classic(Audience.of_users(model, [11]), Shape(variety=0.4)).rank({}, 10)[0].tolist()
+        Classic(UserBatch.of_users(model, [11]), RerankOptions(variety=0.4)).rank({}, 10)[0].tolist()
         == taken
     )
 
 
 def test_an_authors_share_is_capped_and_the_order_kept(planted_bench):
-    audience, author = Audience.of_users(planted_bench.model, [11]), planted_bench.catalogue.author
+    audience, author = UserBatch.of_users(planted_bench.model, [11]), planted_bench.catalogue.author
     everything = Classic(audience).rank({}, 200)[0].tolist()
     firsts = [
         row for n, row in enumerate(everything) if author(row) not in map(author, everything[:n])
     ]
     assert firsts[:15] != everything[:15]
-    assert Classic(audience, Shape(per_author=1)).rank({}, 15)[0].tolist() == firsts[:15]
+    assert Classic(audience, RerankOptions(per_author=1)).rank({}, 15)[0].tolist() == firsts[:15]
 
 
 @pytest.mark.parametrize("bench", ["planted_bench", "film_bench"])
 def test_ridge_placement_regresses_centered_ratings(request, bench):
     model = request.getfixturevalue(bench).model
-    audience = Audience.of_users(model, [0])
+    audience = UserBatch.of_users(model, [0])
     stars, x = audience.histories.stars, model.space.vectors(audience.histories.items)
     ridge = Ridge(np.mean(model.space.lengths**2), fit_intercept=False).fit(x, stars - stars.mean())
     assert audience.position("ridge_fold_in")[0] == pytest.approx(ridge.coef_, abs=1e-3)
@@ -80,7 +80,7 @@ def test_ridge_placement_regresses_centered_ratings(request, bench):
 
 def test_the_filter_at_plus_two_keeps_the_top_quartile_of_known_scores(planted_bench):
     scary = planted_bench.model.dial("scary")
-    audience = Audience.of_users(planted_bench.model, [11])
+    audience = UserBatch.of_users(planted_bench.model, [11])
     listed = set(Filter(audience).rank({scary: 2}, 240)[0]) - {-1}
     quartile = set(np.flatnonzero(scary.known >= np.nanquantile(scary.known, 0.75)))
     assert listed == quartile - set(audience.histories.items)

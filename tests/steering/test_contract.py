@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from engine.arrays import NO_ITEM, known_mean, listed_values, top_rows
 from engine.data.dataset import Histories
-from engine.steering.audience import Audience
+from engine.scoring.users import UserBatch
 from engine.steering.controllers import CONTROLLERS
-from engine.steering.shape import Shape
+from engine.steering.retrieval import Shape
 
 USERS = list(range(0, 600, 40))
 PRESSES = st.lists(st.tuples(st.integers(0, 8), st.sampled_from([-1, 1])), max_size=5)
@@ -19,7 +19,7 @@ PRESSES = st.lists(st.tuples(st.integers(0, 8), st.sampled_from([-1, 1])), max_s
 def make(request, film_bench):
     def controller(users=USERS, shape=None):
         return CONTROLLERS[request.param](
-            Audience.of_users(film_bench.model, users), shape or Shape()
+            UserBatch.of_users(film_bench.model, users), shape or RerankOptions()
         )
 
     return controller
@@ -60,7 +60,7 @@ def test_a_dial_moves_its_own_tag_both_ways(make):
 def test_nothing_seen_is_listed_and_a_short_list_is_padded(make):
     controller = make([3])
     listed = controller.rank({}, 5000)[0]
-    seen = controller.audience.histories.items
+    seen = controller.users.histories.items
     assert sorted([*listed[listed != NO_ITEM], *seen]) == list(range(2245))
 
 
@@ -73,7 +73,7 @@ def test_a_user_gets_the_same_list_alone_and_in_a_batch(make):
 
 
 def test_parts_add_up_to_the_score(make):
-    controller = make(shape=Shape(popularity=0.3))
+    controller = make(shape=RerankOptions(popularity=0.3))
     notches = {controller.model.dial("scary"): 2, controller.model.dial("funny"): -1.5}
     row = controller.rank(notches, 1)[4, 0]
     parts = controller.parts(notches, 4, row)
@@ -86,7 +86,7 @@ def test_parts_add_up_to_the_score(make):
 def test_empty_and_nearly_complete_histories_work(make, unseen):
     sample = make([0])
     history = Histories.of([dict.fromkeys(range(unseen, 2245), 5.0)], 2245)
-    controller = type(sample)(Audience(sample.model, history), Shape(variety=0.2))
+    controller = type(sample)(UserBatch(sample.model, history), RerankOptions(variety=0.2))
     listed = controller.rank({sample.model.dial("scary"): 1}, 10)[0]
     assert (listed < unseen).all()
     assert (listed != NO_ITEM).any() == (unseen > 0)
@@ -102,9 +102,9 @@ def test_variety_and_popularity_do_what_they_say(make):
     def popularity(shape):
         return space.popularity[make(shape=shape).rank({}, 10)].mean()
 
-    assert likeness(Shape(variety=0.6)) < 0.8 * likeness(Shape())
+    assert likeness(RerankOptions(variety=0.6)) < 0.8 * likeness(RerankOptions())
     assert (
-        popularity(Shape(popularity=-0.6)) < popularity(Shape()) < popularity(Shape(popularity=0.6))
+        popularity(RerankOptions(popularity=-0.6)) < popularity(RerankOptions()) < popularity(RerankOptions(popularity=0.6))
     )
 
 

@@ -10,11 +10,11 @@ from engine.cache.stages import Data, Fit, model_stage, training_stage
 from engine.cache.store import Store
 from engine.data.dataset import Histories, TagScores
 from engine.experiments.judgements import Judgement
-from engine.experiments.parts import Part, Sentence
+from engine.experiments.blocks import Part, Sentence
 from engine.model.holdout import GRADED_USERS, Split, sample, split
 from engine.model.model import Model
 from engine.progress import Progress, silent
-from engine.workbench.bench import Workbench
+from engine.ranking.bench import Workbench
 
 # Above every seed with which a build chooses its settings, so no split is both tuned and graded on.
 FIRST_SPLIT_SEED = 2**32
@@ -32,12 +32,12 @@ class Experiment:
     code: str
     title: str
     question: str
-    run: Callable[["Lab"], Iterable[Part]]
+    run: Callable[["ExperimentContext"], Iterable[Part]]
     sample: int = 0  # how many users, or pairs of users, it measures by default
 
 
 @dataclass(frozen=True, eq=False)
-class Exam:
+class HoldoutModel:
     """A model, and the ratings that it never saw."""
 
     data: Data
@@ -64,13 +64,13 @@ class Exam:
 
 
 @dataclass(frozen=True, eq=False)
-class Lab:
+class ExperimentContext:
     bench: Workbench
     seed: int = 0
     size: int = GRADED_USERS  # the sample that the running experiment is to take
     judgements: Sequence[Judgement] = ()
     progress: Progress = silent
-    _exams: dict[int, Exam] = field(default_factory=dict, repr=False)
+    _holdouts: dict[int, HoldoutModel] = field(default_factory=dict, repr=False)
 
     @property
     def model(self) -> Model:
@@ -102,32 +102,32 @@ class Lab:
             return "No user has the three ratings that it takes to hold one out."
         return ""
 
-    def exam(self) -> Exam:
+    def holdout(self) -> HoldoutModel:
         """The built model's settings and dials, trained without the first split's held-out part."""
-        if self._graded not in self._exams:
-            self._exams[self._graded] = self._exam()
-        return self._exams[self._graded]
+        if self._graded not in self._holdouts:
+            self._holdouts[self._graded] = self._holdout()
+        return self._holdouts[self._graded]
 
-    def with_hidden_scores(self, exam: Exam, hidden: Bools) -> Model:
-        """The exam's factors, with probes and dials that know no score of the `hidden` items."""
-        tags = self._dial_tags(exam.model)
+    def with_hidden_scores(self, holdout: HoldoutModel, hidden: Bools) -> Model:
+        """The holdout's factors, with probes and dials that know no score of the `hidden` items."""
+        tags = self._dial_tags(holdout.model)
         blanked = TagScores(tags.names, np.where(hidden, np.float32("nan"), tags.scores))
-        return self._refitted(exam.data.changed(tags=blanked), exam.fit)
+        return self._refitted(holdout.data.changed(tags=blanked), holdout.fit)
 
     @property
     def _graded(self) -> int:
         return max(self.size, GRADED_USERS)
 
-    def _exam(self) -> Exam:
+    def _holdout(self) -> HoldoutModel:
         built = self.bench.built
         if lacking := self.why_no_holdout():
             histories = self.model.dataset.histories
             nothing = histories.keep(np.zeros(len(histories.items), bool))
-            return Exam(built.data, built.fit, self.model, nothing, lacking)
+            return HoldoutModel(built.data, built.fit, self.model, nothing, lacking)
         parts = self.split(0)
         data = built.data.changed(histories=parts.train, tags=self._dial_tags(self.model))
         fit = training_stage(self.store, data, self.model.factors.settings)
-        return Exam(data, fit, self._refitted(data, fit), parts.held_out)
+        return HoldoutModel(data, fit, self._refitted(data, fit), parts.held_out)
 
     def _refitted(self, data: Data, fit: Fit) -> Model:
         model, names = model_stage(self.store, data, fit), data.dataset.tags.names
@@ -138,5 +138,5 @@ class Lab:
 
     @staticmethod
     def _dial_tags(model: Model) -> TagScores:
-        names = model.dial_names
+        names = model.reference_dials
         return TagScores(names, np.stack([model.dial(name).known for name in names]))

@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from engine.cache.build import Wishes
+from engine.cache.build import BuildOptions
 from engine.steering.controllers import CONTROLLERS
-from engine.steering.shape import Shape
-from engine.workbench.bench import Workbench
-from engine.workbench.card import card
-from engine.workbench.query import Query
-from engine.workbench.why import why
-from engine.workbench.why_not import why_not
+from engine.steering.retrieval import Shape
+from engine.ranking.bench import Workbench
+from engine.ranking.card import card
+from engine.ranking.query import Query
+from engine.ranking.why import why
+from engine.ranking.why_not import why_not
 
 
 @pytest.mark.parametrize(
-    "shape", [Shape(), Shape(variety=0.4, per_author=2)], ids=["plain", "shaped"]
+    "shape", [RerankOptions(), RerankOptions(variety=0.4, per_author=2)], ids=["plain", "shaped"]
 )
 @pytest.mark.parametrize("steering", CONTROLLERS)
 def test_a_change_that_why_not_offers_always_works(planted_bench, steering, shape):
@@ -71,7 +71,7 @@ def test_a_cards_ends_are_the_tags_ends_and_its_drags_are_its_synonyms(film_benc
 
 
 def test_goodbooks_neighbours_make_sense(shared, tmp_path):
-    bench = Workbench.load(shared("data/goodbooks"), tmp_path, wishes=Wishes(256, 100))
+    bench = Workbench.load(shared("data/goodbooks"), tmp_path, wishes=BuildOptions(256, 100))
     for title, author in (("The Shining", "Stephen King"), ("Pride and Prejudice", "Jane Austen")):
         nearest = bench.model.space.neighbours(bench.search.resolve(title), 5)
         assert [bench.catalogue.author(row) for row, _ in nearest].count(author) >= 2
