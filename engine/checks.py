@@ -1,12 +1,10 @@
 """Checks the types of what a program passes in, so that a slip is named where it is made."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from numbers import Integral, Real
 from os import PathLike
 from typing import Any, get_args
-
-import numpy as np
 
 from engine.errors import SteerError
 
@@ -15,8 +13,9 @@ _KINDS: dict[Any, tuple[Any, str]] = {
     str: (str, "text"),
     int: (Integral, "a whole number"),
     float: (Real, "a number"),
-    bool: ((Integral, np.bool_), "True or False"),
+    bool: (Integral, "True or False"),
     PathLike: (PathLike, "a path"),
+    Callable: (Callable, "a function"),
     type(None): (type(None), "None"),
 }
 
@@ -38,7 +37,7 @@ def texts(name: str, value: object) -> list[str]:
     """One text, or any number of them, as a list."""
     if isinstance(value, str):
         return [value]
-    several = list(value) if isinstance(value, Iterable) else [value]
+    several: list[Any] = list(value) if isinstance(value, Iterable) else [value]
     if not all(isinstance(one, str) for one in several):
         raise wrong_type(name, value, "text, or a list of texts")
     return several

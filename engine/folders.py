@@ -1,10 +1,12 @@
 """Where things are kept, and how a file is written without ever being half there."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from engine.checks import check_type
 from engine.errors import SteerError
 
 APP = "steer-tui"
@@ -12,6 +14,7 @@ APP = "steer-tui"
 
 def home_folder(home: str | Path | None = None) -> Path:
     """The folder for what can be built again: models, downloads and reports."""
+    check_type("home", home, str | os.PathLike | None)
     if chosen := home or os.environ.get("STEER_TUI_HOME"):
         return Path(chosen).expanduser().resolve()
     checkout = Path(__file__).resolve().parent.parent
@@ -34,7 +37,7 @@ def user_folder() -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a draft to write, which takes the place of `path` only once it is whole."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.draft"
+    draft = path.parent / f".{path.name}.{os.getpid()}-{threading.get_ident()}.draft"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

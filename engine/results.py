@@ -1,6 +1,6 @@
-"""What `recommend` returns. These classes, their fields and their JSON are public."""
+"""What a Recommender returns. These classes, their fields and their JSON are public."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -48,7 +48,71 @@ class Recommendation:
     kept: int  # how many of the unsteered list remain
     notes: list[str]
     items: list[Item]
+    taste: str = "als"  # the scorer
+    hold: list[str] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """What `steer-tui recommend --json` prints."""
         return asdict(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhyNot:
+    rank: int | None  # None where the title cannot be listed as things stand
+    obstacle: str = ""  # then, why
+    searched: bool = False  # whether other settings of the dials were tried
+    change: dict[str, float] = field(default_factory=dict)  # new notches that do list it
+    rank_after: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Title:
+    id: str
+    title: str
+    author: str | None
+    genres: list[str]
+    modelled: bool  # False: it has too few ratings to be ranked, or to shape a taste
+
+
+@dataclass(frozen=True, kw_only=True)
+class DialInfo:
+    name: str
+    auc: float | None  # held out; None where there were too few examples to grade
+    se: float | None
+    sigma: float
+    from_examples: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class DialSlopes:
+    """The change in a top-20's mean score for one notch, over a sample of real users."""
+
+    users: int
+    own: float | None
+    drags: dict[str, float]  # on the other tags of the pool that move most
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataSummary:
+    name: str  # for display
+    spec: str  # what `load` takes to open it again, from any folder
+    noun: str  # "film", "book"
+    scores_from: str
+    credit: str
+    ratings: int
+    users: int
+    users_kept: int  # fewer than `users` where Spark trained on more than one machine holds
+    items: int  # those that the model covers
+    tags: int
+    has_authors: bool
+    dropped: dict[str, int]  # what was left out, and how many
+
+
+@dataclass(frozen=True, kw_only=True)
+class NamedDataSet:
+    name: str
+    about: str
+    size: str
+    terms: str
+    downloaded: bool
+    built: bool

@@ -1,6 +1,12 @@
-"""How numbers read, on the screen and in the commands' output alike."""
+"""How numbers and names read, on the screen and in the commands' output alike."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from engine.data.text import clean
+
+if TYPE_CHECKING:
+    from engine import DialInfo, Recommender
 
 
 def signed(notch: float) -> str:
@@ -13,6 +19,23 @@ def change(amount: float, digits: int = 2) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"
+
+
+def grade(dial: "DialInfo") -> str:
+    if dial.auc is None:
+        return "too few examples to grade"
+    verdict = "" if dial.auc - 2 * (dial.se or 0) > 0.5 else ", which could be chance"
+    return f"held-out AUC {dial.auc:.2f} ± {dial.se:.2f}{verdict}"
+
+
+def title_of(model: "Recommender", item_id: str) -> str:
+    """A saved history may name items that this edition of the data lacks."""
+    title = model.title(item_id)
+    return title.title if title else f"(id {clean(item_id)}, not in this catalogue)"
 
 
 def movement(rank: int, rank_at_rest: int | None) -> str:

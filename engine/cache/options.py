@@ -13,7 +13,8 @@ from engine.data.recipe import Recipe
 from engine.errors import SteerError
 from engine.folders import user_folder, write_text
 from engine.model.options import BuildOptions
-from engine.personas.store import FORMAT, damaged, has_moved, read_versioned
+from engine.personas.store import has_moved
+from engine.versioned import FORMAT, damaged, read_versioned
 
 FIRST_RELEASE_STAGE = "wishes"  # it kept the options in the cache
 

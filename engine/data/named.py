@@ -51,7 +51,7 @@ _GOODBOOKS_FILES = {
     "book_tags.csv": "8ff2f0659be9ddbe10bf47ba33b5b69024f893f017ac665236f15bc97d862950",
     "ratings.csv": "1ee8a97172bd6d97147a30d9cfb3029ac240bd27ba2aa9365981c051c65113f8",
 }
-_MOVIELENS_TERMS = "GroupLens, non-commercial use only"
+_MOVIELENS_TERMS = "GroupLens, for research; no commercial use"
 
 NAMED = {
     data.name: data

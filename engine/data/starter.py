@@ -3,8 +3,10 @@
 import json
 import textwrap
 from collections.abc import Iterator, Mapping
+from os import PathLike
 from pathlib import Path
 
+from engine.checks import check_type
 from engine.data.archive import member_names
 from engine.data.columns import DAT_COLUMNS, SPELLINGS
 from engine.data.layouts import OWN, is_table, recognise
@@ -65,8 +67,10 @@ _TABLES = """
 """
 
 
-def write_starter(folder: Path, *, overwrite: bool = False) -> Path:
-    """Writes the recipe into `folder`, and returns its path."""
+def write_recipe(folder: str | Path, *, overwrite: bool = False) -> Path:
+    """Writes a commented recipe into a folder of one's own data, and returns its path."""
+    check_type("folder", folder, str | PathLike)
+    folder = Path(folder).expanduser()
     if not folder.is_dir():
         raise SteerError(f"{folder} is not a folder.", "Give the folder that holds your tables.")
     path = folder / RECIPE_NAME

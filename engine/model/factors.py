@@ -43,6 +43,18 @@ class Factors:
         spectrum, basis = np.linalg.eigh((items.T @ items).astype(np.float64))
         return cls(settings, items, basis.astype(np.float32), np.maximum(spectrum, 0), users)
 
+    def described(self) -> str:
+        settings = self.settings
+        penalty = f"regularization {settings.regularization:g}"
+        penalty += " per rating" if settings.penalty_per_rating else ""
+        if settings.trainer != "outside":
+            return f"k = {settings.factors}, {penalty}, seed {settings.seed} ({settings.trainer})"
+        users = 0 if self.users is None else np.count_nonzero(~np.isnan(self.users[:, 0]))
+        return (
+            f"k = {settings.factors}, trained elsewhere, with factors for {users:,} users; "
+            f"fold-in with {penalty}, confidence {settings.confidence:g}"
+        )
+
     def fold_in(self, histories: Histories) -> Floats:
         """People × k: each u = (YᵀCY + λI)⁻¹ YᵀC·1."""
         # Rotating the whole catalogue once pays off only for a crowd.

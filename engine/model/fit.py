@@ -50,7 +50,9 @@ class Stages:
         return Model(self.recipe, self.dataset, factors, directions, radius)
 
     def with_hybrid(self, model: Model, settings: EaseSettings | None) -> Model:
-        return replace(model, profiles=self.profiles(), ease=settings and self.ease(settings))
+        return replace(
+            model, profiles=self.profiles(), ease=self.ease(settings) if settings else None
+        )
 
     def factors(self, options: BuildOptions) -> Factors:
         if (source := self.recipe.embeddings) is None:

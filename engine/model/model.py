@@ -64,6 +64,16 @@ class Model:
         present = [tag for tag in self.recipe.pool if tag in self.dataset.tags.row_of]
         return present or self.encoded_tags
 
+    def described(self) -> dict[str, str]:
+        taste = "the factors' own prediction"
+        if ease := self.ease:
+            taste = (
+                f"EASE (λ = {ease.settings.regularization:g}, tags × {ease.settings.tag_weight:g})"
+            )
+            if len(ease.covered) < ease.n_items:
+                taste += f" on the {len(ease.covered):,} most rated, ALS for the rest"
+        return {"factors": self.factors.described(), "taste": f"{taste}, with familiarity"}
+
     def dial(self, source: str | ExampleDial) -> Dial:
         """The dial of a tag, or of a person's examples."""
         if not isinstance(source, str):

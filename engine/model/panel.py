@@ -32,7 +32,7 @@ def panel_dials(model: Model) -> list[str]:
         known = pair[:, ~np.isnan(pair).any(0)]
         if known.shape[1] < 2 or not np.ptp(known, axis=1).all():
             return False
-        return bool(np.corrcoef(known)[0, 1] >= SAME_MEANING)
+        return bool(np.corrcoef(known).min() >= SAME_MEANING)
 
     taken = list(dict.fromkeys([model.watched, *(tag for tag in recipe.panel if tag in encoded)]))
     for tag in many:

@@ -16,8 +16,8 @@ from engine.errors import SteerError, unknown
 from engine.folders import unwritable, user_folder, write_text
 from engine.model.examples import ExampleDial
 from engine.personas.persona import NOBODY, Persona
+from engine.versioned import FORMAT, damaged, read_versioned
 
-FORMAT = 1
 MAX_NAME_LENGTH = 40
 TITLES_KEPT = 10  # beside the ids, to know the catalogue again if its folder moves
 SAME = 0.7  # of them must agree
@@ -79,6 +79,14 @@ class JsonStore(Generic[Saved]):
             raise unknown(self._kind, name, sorted(paths))
         return self._read(name, paths[name])
 
+    def get(self, name: str) -> Saved | None:
+        return self.lookup()(name)
+
+    def lookup(self) -> Callable[[str], Saved | None]:
+        """As `get`, for many names with one look at the folder."""
+        paths = self._paths()
+        return lambda name: self._read(name, paths[name]) if name in paths else None
+
     def load_all(self) -> tuple[list[Saved], list[SteerError]]:
         """All that opens, and the reasons for the rest: one bad file must not hide the others."""
         opened, failures = [], []
@@ -119,10 +127,12 @@ class JsonStore(Generic[Saved]):
 
     def _paths(self) -> dict[str, Path]:
         """Those filed under this catalogue, and those left behind when its folder moved."""
-        folder = self._own_path("").parent
+        folder: Path = self._own_path("").parent
         elsewhere = (p for p in folder.parent.glob(f"{BY_PATH}*/*.json") if p.parent != folder)
         own_data = self._recipe.source == "own" or self._recipe.id_space.startswith(BY_PATH)
-        moved = filter(self._belongs_here, sorted(elsewhere)) if own_data else ()
+        moved: list[Path] = (
+            [path for path in sorted(elsewhere) if self._belongs_here(path)] if own_data else []
+        )
         return {unquote(path.stem): path for path in (*moved, *folder.glob("*.json"))}
 
     def _belongs_here(self, path: Path) -> bool:
@@ -185,24 +195,8 @@ def data_of_persona(name: str) -> str | None:
     return document.get("data")
 
 
-def read_versioned(path: Path) -> dict[str, Any]:
-    """A stored JSON object, once it is known to be in a format that this release reads."""
-    try:
-        document: dict[str, Any] = json.loads(path.read_bytes())
-        newer = document["format"] > FORMAT
-    except (OSError, KeyError, TypeError, ValueError) as error:
-        raise damaged(path) from error
-    if newer:
-        raise SteerError(f"{path} was saved by a newer steer-tui.", "Upgrade to open it.")
-    return document
-
-
 def _file_name(name: str) -> str:
     return quote(name, safe="").replace(".", "%2E")
-
-
-def damaged(path: Path) -> SteerError:
-    return SteerError(f"{path} cannot be read.", "It was left as it is: mend or remove it.")
 
 
 def _dial(document: dict[str, Any]) -> ExampleDial:

@@ -1,4 +1,4 @@
-"""The `steer-tui` command. Commands import the engine when they run, so that help is instant."""
+"""The `steer-tui` command. The engine's names load at first use, so that help is instant."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from engine.version import __version__
+from engine import __version__
 from steer_tui.cli import (
     data_commands,
     import_command,
@@ -38,6 +38,7 @@ app.command("personas")(model_commands.personas)
 app.command("report")(report_command.report)
 app.command("import")(import_command.import_history)
 app.command("build")(model_commands.build)
+app.command("cache")(data_commands.cache)
 app.command("datasets")(data_commands.datasets)
 app.command("init")(data_commands.init)
 app.command("record")(script_commands.record)

@@ -1,16 +1,16 @@
 """Commands that build a model, or show what is in it."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
+import engine
+from engine import SteerError
 from steer_tui.cli.options import DEFAULT_DATA, Data, Home, Json
-from steer_tui.cli.output import open_bench, print_error, print_json, print_table, say
-
-if TYPE_CHECKING:
-    from engine.model.directions import Dial
-    from engine.model.factors import Factors
+from steer_tui.cli.output import open_model, print_error, print_json, print_table, say
+from steer_tui.wording import title_of
 
 
 def build(
@@ -28,42 +28,24 @@ def build(
     home: Home = None,
 ) -> None:
     """Build a model and its dials. Other commands use it until the next build."""
-    from engine.cache.build import Wishes
-
-    wishes = Wishes(factors, regularization, select, seed, trainer, spark_master)
-    bench = open_bench(data, home, wishes)
-    model, dataset, recipe = bench.model, bench.dataset, bench.recipe
-    dropped = "; ".join(f"{what}: {n:,}" for what, n in dataset.dropped.items() if n)
-    kept = len(dataset.user_ids)
-    sample = f" ({kept:,} kept as a sample)" if kept < dataset.n_users else ""
+    options = engine.BuildOptions(factors, regularization, select, seed, trainer, spark_master)
+    model = open_model(data, home, options)
+    read, personas = model.data, model.built_in_personas
+    dropped = "; ".join(f"{what}: {n:,}" for what, n in read.dropped.items() if n)
+    sample = f" ({read.users_kept:,} kept as a sample)" if read.users_kept < read.users else ""
     summary = {
-        "Data": f"{dataset.n_ratings:,} ratings, {dataset.n_users:,} users{sample}, "
-        f"{dataset.n_items:,} {recipe.nouns}",
+        "Data": f"{read.ratings:,} ratings, {read.users:,} users{sample}, "
+        f"{read.items:,} {read.noun}s",
         "Left out": dropped or "nothing",
-        "Model": _described(model.factors),
-        "Tags": f"{len(model.encoded_tags):,} of {len(dataset.tags.names):,} encoded "
-        f"({recipe.scores_from})",
-        "Dials": ", ".join(model.dial_names),
-        "Personas": ", ".join(persona.name for persona in bench.built.personas),
+        "Model": model.training["factors"],
+        "Taste": model.training["taste"],
+        "Tags": f"{len(model.encoded_tags):,} of {read.tags:,} encoded ({read.scores_from})",
+        "Dials": ", ".join(model.panel("nobody")),
+        "Personas": ", ".join(persona.name for persona in personas),
     }
-    say(f"Built {recipe.name}", "bold")
+    say(f"Built {read.name}", "bold")
     for label, text in summary.items():
         say(f"  {label:<9} {text}")
-
-
-def _described(factors: "Factors") -> str:
-    import numpy as np
-
-    settings = factors.settings
-    penalty = f"regularization {settings.regularization:g}"
-    penalty += " per rating" if settings.penalty_per_rating else ""
-    if settings.trainer != "outside":
-        return f"k = {settings.factors}, {penalty}, seed {settings.seed} ({settings.trainer})"
-    users = 0 if factors.users is None else np.count_nonzero(~np.isnan(factors.users[:, 0]))
-    return (
-        f"k = {settings.factors}, trained elsewhere, with factors for {users:,} users; "
-        f"fold-in with {penalty}, confidence {settings.confidence:g}"
-    )
 
 
 def dials(
@@ -73,39 +55,30 @@ def dials(
     home: Home = None,
 ) -> None:
     """List the dials, with how well each is encoded."""
-    from engine.errors import SteerError
-    from engine.personas.library import saved_dials
-    from engine.workbench.card import ends
+    model = open_model(data, home)
 
-    bench = open_bench(data, home)
-    model, titles = bench.model, bench.catalogue.titles
-    names = dict.fromkeys(model.dial_names + (model.encoded_tags if every else []))
-    found = [model.dial(name) for name in names]
-    own, failures = saved_dials(bench.recipe).load_all()
-    for examples in own:
+    def describe(source: str | engine.ExampleDial) -> dict[str, Any]:
+        dial, (most, least) = model.dial(source), model.dial_ends(source, 3)
+        return {
+            **asdict(dial),
+            "watched": dial.name == model.watched,
+            "most": [title.title for title in most],
+            "least": [title.title for title in least],
+        }
+
+    own, failures = model.library.dials.load_all()
+    tags = dict.fromkeys(model.dial_names + (model.encoded_tags if every else []))
+    saved, described = model.library.dials.names(), []
+    sources: list[str | engine.ExampleDial] = [*(tag for tag in tags if tag not in saved), *own]
+    for source in sources:
         try:
-            found.append(model.dial(examples))
+            described.append(describe(source))
         except SteerError as error:
             failures.append(error)
     for failure in failures:
         print_error(failure)
-
-    def describe(dial: "Dial") -> dict[str, Any]:
-        most, least = ends(dial, 3)
-        return {
-            "name": dial.name,
-            "auc": dial.auc,
-            "se": dial.se,
-            "sigma": dial.sigma,
-            "watched": dial.name == model.watched,
-            "from_examples": dial.from_examples,
-            "most": [titles[row] for row in most],
-            "least": [titles[row] for row in least],
-        }
-
-    described = [describe(dial) for dial in found]
     if as_json:
-        print_json({"scores_from": bench.recipe.scores_from, "dials": described})
+        print_json({"scores_from": model.data.scores_from, "dials": described})
         return
     print_table(
         ["Dial", "AUC", "Most", "Least"],
@@ -119,15 +92,13 @@ def dials(
             for dial in described
         ),
     )
-    say(f"Scores: {bench.recipe.scores_from}. Watched: {model.watched}.", "dim")
+    say(f"Scores: {model.data.scores_from}. Watched: {model.watched}.", "dim")
 
 
 def personas(data: Data = DEFAULT_DATA, as_json: Json = False, home: Home = None) -> None:
     """List the built-in and saved personas."""
-    from engine.personas.library import saved_personas
-
-    bench = open_bench(data, home)
-    saved, failures = saved_personas(bench.recipe).load_all()
+    model = open_model(data, home)
+    saved, failures = model.library.personas.load_all()
     for failure in failures:
         print_error(failure)
     described: list[dict[str, Any]] = [
@@ -137,10 +108,10 @@ def personas(data: Data = DEFAULT_DATA, as_json: Json = False, home: Home = None
             "about": persona.about,
             "saved": persona in saved,
             "history": [
-                {"id": entry.id, "title": bench.title_of(entry.id)} for entry in persona.history
+                {"id": entry.id, "title": title_of(model, entry.id)} for entry in persona.history
             ],
         }
-        for persona in bench.built.personas + saved
+        for persona in model.built_in_personas + saved
     ]
     if as_json:
         print_json({"personas": described})
@@ -166,7 +137,5 @@ def export(
     home: Home = None,
 ) -> None:
     """Write the items, vectors and directions for use in another system."""
-    from engine.workbench.export import export_model
-
-    for path in export_model(open_bench(data, home).model, out):
+    for path in open_model(data, home).export(out):
         say(str(path))

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from steer_tui.cli.explore import DEFAULT_DATA
+import engine
 
-__all__ = ["DEFAULT_DATA", "Data", "Home", "Json", "OptionalData"]
+DEFAULT_DATA = "films"
 
 _DATA = typer.Option(
     "--data",
@@ -22,3 +22,10 @@ Home = Annotated[
     typer.Option("--home", metavar="DIR", help="Where built things go (or set STEER_TUI_HOME)."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def data_for(data: str | None, persona: str | None) -> str:
+    """Without --data, a saved persona opens the data set that it was saved with."""
+    if data is not None:
+        return data
+    return (persona and engine.data_of_persona(persona)) or DEFAULT_DATA

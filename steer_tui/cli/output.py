@@ -7,15 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import engine
+from engine import SteerError
 from engine.data.text import clean
-from engine.errors import SteerError
 from engine.progress import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-    from engine.cache.build import Wishes
-    from engine.workbench.bench import Workbench
 
 USER_MISTAKE = 2
 PIPE_WIDTH = 400  # a pipe has no width to wrap to
@@ -102,8 +100,8 @@ def progress_bar() -> Iterator[Progress]:
             bar.stop()
 
 
-def open_bench(data: str, home: Path | None, wishes: "Wishes | None" = None) -> "Workbench":
-    from engine.workbench.bench import Workbench
-
+def open_model(
+    data: str, home: Path | None, options: "engine.BuildOptions | None" = None
+) -> "engine.Recommender":
     with progress_bar() as progress:
-        return Workbench.load(data, home, progress, wishes)
+        return engine.load(data, home=home, options=options, progress=progress)

@@ -5,12 +5,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from engine.errors import SteerError
-from engine.results import Explanation, Item, Recommendation
-from steer_tui.cli.explore import data_for
-from steer_tui.cli.options import Home, Json, OptionalData
-from steer_tui.cli.output import open_bench, print_json, print_table, say
-from steer_tui.wording import movement, signed
+from engine import Explanation, Item, Recommendation, SteerError
+from steer_tui.cli.options import Home, Json, OptionalData, data_for
+from steer_tui.cli.output import open_model, print_json, print_table, say
+from steer_tui.wording import movement, score_parts, signed
 
 WHO = "Whose taste"
 SHAPE = "Shape the list"
@@ -36,6 +34,11 @@ def recommend(
     dial: Annotated[
         list[str] | None, Option(metavar="NAME=N", help="Set a dial, from -5 to 5; repeat it.")
     ] = None,
+    hold: Annotated[
+        list[str] | None,
+        Option(metavar="DIAL", help="Keep this dial's mean where it is at rest; repeat it."),
+    ] = None,
+    taste: Annotated[str, Option(metavar="NAME", help="What predicts: hybrid or als.")] = "hybrid",
     steering: Annotated[
         str, Option(metavar="NAME", help="calibrated, classic, rerank or filter.")
     ] = "calibrated",
@@ -64,20 +67,20 @@ def recommend(
     home: Home = None,
 ) -> None:
     """Print a steered top list."""
-    from engine.recommender import Recommender
-
     notches = _parse_dials(dial or [])
     if sum(choice is not None for choice in (persona, user, like)) != 1:
         raise SteerError(
             "Say whose taste to start from.",
             "Give exactly one of --persona, --user and --like; try --persona pixar.",
         )
-    result = Recommender(open_bench(data_for(data, persona), home)).recommend(
+    result = open_model(data_for(data, persona), home).recommend(
         persona,
         user=user,
         like=like,
         dials=notches,
+        hold=hold or (),
         steering=steering,
+        taste=taste,
         top=top,
         seen=seen or (),
         forget=forget or (),
@@ -114,8 +117,9 @@ def _parse_dials(settings: list[str]) -> dict[str, float]:
 
 def _print_list(result: Recommendation) -> None:
     turned = ", ".join(f"{name} {signed(notch)}" for name, notch in result.dials.items())
-    say(f"{result.persona} · {result.steering} · {turned or 'dials at rest'}", "bold")
-    tags = list(dict.fromkeys([result.watched, *result.dials]))
+    held = f" · holding {', '.join(result.hold)}" if result.hold else ""
+    say(f"{result.persona} · {result.steering} · {turned or 'dials at rest'}{held}", "bold")
+    tags = list(dict.fromkeys([result.watched, *result.dials, *result.hold]))
     print_table(
         ["#", "", "Title", *tags, "score"],
         (
@@ -151,8 +155,6 @@ def _tag_cell(item: Item, tag: str) -> str:
 
 
 def _print_explanation(score: float, why: Explanation) -> None:
-    from steer_tui.wording import score_parts
-
     parts = score_parts(score, why.popularity, why.dials)
     lines = {
         "score": f"{score:.3f} = " + " ".join(f"{name} {value:+.3f}" for name, value in parts),

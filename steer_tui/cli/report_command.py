@@ -6,11 +6,12 @@ from typing import Annotated
 
 from typer import Option
 
+import engine
+from engine import SteerError
 from engine.data.text import clean
-from engine.errors import SteerError
 from engine.folders import home_folder, unwritable
 from steer_tui.cli.options import DEFAULT_DATA, Data, Home
-from steer_tui.cli.output import console, open_bench, progress_bar, say
+from steer_tui.cli.output import console, progress_bar, say
 
 
 def report(
@@ -33,17 +34,22 @@ def report(
     home: Home = None,
 ) -> None:
     """Measure the model and its dials; write report.html, report.md and report.json."""
-    from engine.experiments.judgements import read_judgements
-    from engine.experiments.run import Plan, run_report
     from steer_tui.report.files import write_report
     from steer_tui.report.terminal import summary
 
-    judged = read_judgements(judgements.expanduser()) if judgements else []
-    plan = Plan(_entries(only), seed, _samples(_entries(sample)), judged)
+    samples = _samples(_entries(sample))
     folder = _made(out.expanduser() if out else home_folder(home) / "report")
-    bench = open_bench(data, home)
     with progress_bar() as progress:
-        result = run_report(bench, plan, progress)
+        result = engine.report(
+            data,
+            only=_entries(only),
+            seed=seed,
+            sample=samples.pop("", None),
+            samples=samples,
+            judgements=judgements,
+            home=home,
+            progress=progress,
+        )
     page, *others = write_report(result, folder)
     console().print(summary(result))
     say(f"Wrote {page}, {' and '.join(path.name for path in others)}")
@@ -56,9 +62,7 @@ def _entries(options: Sequence[str] | None) -> list[str]:
 
 
 def _samples(entries: Sequence[str]) -> dict[str, int]:
-    """A bare number holds for every experiment that has no number of its own."""
-    from engine.experiments.run import known_experiments
-
+    """By experiment; a bare number stands under ""."""
     sizes = {}
     for entry in entries:
         code, _, size = entry.rpartition("=")
@@ -68,9 +72,6 @@ def _samples(entries: Sequence[str]) -> dict[str, int]:
             raise SteerError(
                 f"“{entry}” is not a sample size.", "Write --sample 500, or --sample E3=500."
             ) from None
-    if "" in sizes:
-        sampling = [code for code, each in known_experiments().items() if each.sample]
-        return dict.fromkeys(sampling, sizes.pop("")) | sizes
     return sizes
 
 

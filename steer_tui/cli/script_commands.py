@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from engine.errors import SteerError
+from engine import SteerError
+from engine.folders import write_text
 from steer_tui.cli.explore import require_terminal, run
 from steer_tui.cli.options import Home
-from steer_tui.cli.output import open_bench, print_table, say
+from steer_tui.cli.output import open_model, print_table, say
 from steer_tui.wording import count
 
 if TYPE_CHECKING:
-    from steer_tui.recording.script import Script
     from steer_tui.recording.timeline import Opener
+    from steer_tui.script.file import Script
 
 LISTS_DIFFER = 1
 
@@ -37,9 +38,8 @@ def replay(
     home: Home = None,
 ) -> None:
     """Play a script in the explorer, then hand over the controls."""
-    from engine.folders import write_text
     from steer_tui.recording import timeline
-    from steer_tui.recording.script import read_script
+    from steer_tui.script.file import read_script
 
     script, opener = read_script(script_name), _opener(home)
     if update:
@@ -68,7 +68,7 @@ def record(
 ) -> None:
     """Render a script as an asciicast, a GIF or a still SVG. Needs no terminal."""
     from steer_tui.recording.render import render
-    from steer_tui.recording.script import read_script
+    from steer_tui.script.file import read_script
 
     match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
     if not match or not (60 <= int(match[1]) <= 240 and 20 <= int(match[2]) <= 80):
@@ -81,7 +81,7 @@ def _check(script: "Script", opener: "Opener") -> None:
     from steer_tui.recording.timeline import differences
 
     found = differences(script, opener)
-    expected = sum(step.command.verb == "expect" for step in script.steps)
+    expected = sum(step.words.verb == "expect" for step in script.steps)
     for difference in found:
         say(f"{script.path.name}, line {difference.line}: the list has changed.", "bold")
         print_table(["Place", "Recorded", "Now"], difference.ranks)
@@ -95,4 +95,4 @@ def _check(script: "Script", opener: "Opener") -> None:
 
 
 def _opener(home: Path | None) -> "Opener":
-    return cache(lambda data: open_bench(data, home))
+    return cache(lambda data: open_model(data, home))

@@ -1,4 +1,4 @@
-"""Writes a model, or one list, in plain formats. docs/export.md describes them."""
+"""Writes a model, or one list, in plain formats. docs/commands.md describes them."""
 
 import csv
 import io
@@ -6,10 +6,12 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from math import isnan
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
+from engine.checks import check_type
 from engine.data.text import spreadsheet_safe
 from engine.errors import SteerError
 from engine.folders import replacing, write_text
@@ -23,7 +25,7 @@ MANIFEST = "model.json"
 Cell = str | float | None
 
 
-def export_model(model: Model, folder: Path) -> list[Path]:
+def export_model(model: Model, dials: list[str], folder: Path) -> list[Path]:
     if (folder / "items.csv").exists() and not (folder / MANIFEST).exists():
         raise SteerError(
             f"{folder / 'items.csv'} is there already, and is not from an export.",
@@ -41,7 +43,7 @@ def export_model(model: Model, folder: Path) -> list[Path]:
         "settings": asdict(model.factors.settings),
         "radius": model.radius,
         "n0": model.space.n0,
-        "dials": model.dial_names,
+        "dials": dials,
         "watched": model.watched,
         "tags": [dataset.tags.names[row] for row in fitted],
         "item_ids": ids,
@@ -73,14 +75,14 @@ def export_model(model: Model, folder: Path) -> list[Path]:
     return [folder / name for name in (*texts, *arrays)]
 
 
-def list_format(path: Path) -> str:
+def save_list(result: Recommendation, path: str | Path) -> None:
+    """As CSV or JSON, by the file's ending."""
+    check_type("result", result, Recommendation)
+    check_type("path", path, str | PathLike)
+    path = Path(path)
     if path.suffix.lower() not in (".csv", ".json"):
         raise SteerError(f"Cannot tell the format of “{path.name}”.", "End it in .csv or .json.")
-    return path.suffix.lower()
-
-
-def save_list(result: Recommendation, path: Path) -> None:
-    if list_format(path) == ".json":
+    if path.suffix.lower() == ".json":
         text = json.dumps(result.to_dict(), indent=2)
     else:
         tags = list(result.items[0].tags) if result.items else []

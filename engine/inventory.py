@@ -1,0 +1,55 @@
+"""What there is to be had: named data sets, the choices for each option, and the cache's files."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from engine.cache import usage
+from engine.cache.build import is_built
+from engine.cache.usage import CacheUsage
+from engine.data.locate import locate
+from engine.data.named import NAMED, is_downloaded
+from engine.errors import unknown
+from engine.folders import home_folder
+from engine.results import NamedDataSet
+from engine.scoring.scorers import SCORERS
+from engine.steering.controllers import CONTROLLERS
+from engine.steering.options import PLACEMENTS, SIMILARITIES
+
+
+def datasets(home: str | Path | None = None) -> list[NamedDataSet]:
+    """Those that `load` knows by name."""
+    folder = home_folder(home)
+    downloaded = {name for name in NAMED if is_downloaded(name, folder)}
+    return [
+        NamedDataSet(
+            name=name,
+            about=data.about,
+            size=data.size,
+            terms=data.terms,
+            downloaded=name in downloaded,
+            built=name in downloaded and is_built(locate(name, folder), folder),
+        )
+        for name, data in NAMED.items()
+    ]
+
+
+def choices(option: str) -> list[str]:
+    """The names that `steering`, `taste`, `similarity` or `placement` takes."""
+    known: dict[str, Collection[str]] = {
+        "steering": CONTROLLERS,
+        "taste": SCORERS,
+        "similarity": SIMILARITIES,
+        "placement": PLACEMENTS,
+    }
+    if str(option) not in known:
+        raise unknown("option", str(option), known)
+    return list(known[option])
+
+
+def cache_usage(home: str | Path | None = None) -> CacheUsage:
+    return usage.usage(home_folder(home))
+
+
+def clear_cache(home: str | Path | None = None, *, everything: bool = False) -> int:
+    """Deletes the stages that no data set's latest build uses, or all. Gives the bytes freed."""
+    return usage.clear(home_folder(home), everything=everything)

@@ -1,0 +1,45 @@
+"""A person's own things for one catalogue. It needs the data, but no trained model."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.checks import check_type
+from engine.data.dataset import Dataset
+from engine.data.recipe import Recipe
+from engine.personas.store import saved_dials, saved_personas
+from engine.results import DataSummary
+
+if TYPE_CHECKING:
+    from engine.personas.imports import Imported
+
+
+class Library:
+    """Get one from `engine.library`, or as `Recommender.library`."""
+
+    def __init__(self, recipe: Recipe, dataset: Dataset) -> None:
+        self._recipe, self._dataset = recipe, dataset
+        self.personas = saved_personas(recipe, dataset)
+        self.dials = saved_dials(recipe, dataset)
+        self.data = DataSummary(
+            name=recipe.name,
+            spec=recipe.spec,
+            noun=recipe.noun,
+            scores_from=recipe.scores_from,
+            credit=recipe.credit,
+            ratings=dataset.n_ratings,
+            users=dataset.n_users,
+            users_kept=len(dataset.user_ids),
+            items=dataset.n_items,
+            tags=len(dataset.tags.names),
+            has_authors=any(dataset.catalogue.authors),
+            dropped=dict(dataset.dropped),
+        )
+
+    def import_history(self, path: str | Path) -> "Imported":
+        """Reads a personal export, and accounts for each row. Saving its persona is up to you."""
+        from engine.personas.imports import import_history
+
+        check_type("path", path, str | PathLike)
+        dataset = self._dataset
+        return import_history(Path(path), dataset.catalogue, dataset.n_items, self._recipe)

@@ -1,0 +1,67 @@
+"""Finds dials by name, and checks how a caller has set them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from numbers import Real
+
+from engine.checks import check_type, texts, wrong_type
+from engine.data.text import clean
+from engine.errors import SteerError
+from engine.model.directions import Dial
+from engine.model.examples import ExampleDial
+from engine.model.model import Model
+from engine.steering.controller import MOST_NOTCHES
+
+Dials = Mapping[str, float]
+OwnDial = Callable[[str], ExampleDial | None]
+
+
+class DialFinder:
+    """A person's own dial wins over a tag of the same name, which a later edition may bring."""
+
+    def __init__(self, model: Model, own: OwnDial) -> None:
+        self._model, self._own = model, own
+        self._found: dict[str, Dial] = {}
+
+    def get(self, name: str) -> Dial:
+        if name not in self._found:
+            self._found[name] = self._model.dial(self._own(name) or name)
+        return self._found[name]
+
+    def steerable(self, name: str) -> Dial:
+        """As `get`, but refuses a tag that taste predicts no better than chance."""
+        dial, model = self.get(name), self._model
+        if not (dial.from_examples or name == model.watched or name in model.encoded_tags):
+            raise SteerError(
+                f"“{name}” is not encoded (AUC {dial.auc:.2f} ± {dial.se:.2f}).",
+                "`steer-tui dials --all` lists the tags that can steer.",
+            )
+        return dial
+
+    def notches(self, dials: Dials | None) -> dict[Dial, float]:
+        """Those that are off zero, by name."""
+        dials = dials or {}
+        if not hasattr(dials, "items") or not all(isinstance(name, str) for name in dials):
+            raise wrong_type("dials", dials, 'a mapping, such as {"scary": 2}')
+        named = {dial_name(name): notch for name, notch in dials.items()}
+        if len(named) < len(dials):
+            raise SteerError("A dial is given twice.", "Give each dial once.")
+        notches = {self.steerable(name): _notch(name, named[name]) for name in sorted(named)}
+        return {dial: notch for dial, notch in notches.items() if notch}
+
+
+def dial_name(text: str, argument: str = "dial") -> str:
+    check_type(argument, text, str)
+    return clean(text).lower()
+
+
+def dial_names(argument: str, names: str | Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(dial_name, texts(argument, names))))
+
+
+def _notch(dial: str, notch: float) -> float:
+    if not isinstance(notch, Real) or not abs(notch) <= MOST_NOTCHES:
+        raise SteerError(
+            f"The dial “{dial}” cannot stand at {notch!r}.",
+            f"Dials run from −{MOST_NOTCHES} to +{MOST_NOTCHES}.",
+        )
+    return int(notch) if notch % 1 == 0 else float(notch)

@@ -1,0 +1,37 @@
+"""One person's list at one setting of the dials, in rows."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+
+from engine.arrays import NO_ITEM, Floats
+from engine.errors import SteerError
+from engine.steering.controller import Controller, Notches
+from engine.steering.retrieval import retrieve
+
+MOST_LISTED = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    rows: list[int]
+    scores: Floats  # of every item
+
+    def rank_of(self, row: int, top: int) -> int | None:
+        """Its place in the list as shaped; past the list's end, its place by score."""
+        if row in self.rows:
+            return self.rows.index(row) + 1
+        score = self.scores[row]
+        if score == -np.inf:
+            return None
+        ahead = np.count_nonzero(self.scores > score) + np.count_nonzero(self.scores[:row] == score)
+        return max(int(ahead), top) + 1
+
+
+def listing(controller: Controller, notches: Notches, top: int) -> Listing:
+    if not isinstance(top, Integral) or not 1 <= top <= MOST_LISTED:
+        raise SteerError(f"Cannot list the top {top!r} titles.", f"Ask for 1 to {MOST_LISTED:,}.")
+    scores = controller.scores(notches)
+    listed = retrieve(controller.model, scores, top, controller.options)[0].tolist()
+    return Listing([row for row in listed if row != NO_ITEM], scores[0])
