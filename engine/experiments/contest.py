@@ -14,10 +14,11 @@ from engine.experiments.ranking import Steering, swept
 from engine.model.model import Model
 from engine.progress import Progress
 from engine.steering.baselines import Filter, Rerank
+from engine.steering.boosts import SHOWN
 from engine.steering.calibrated import Calibrated
 from engine.steering.classic import Classic
-from engine.steering.ladder import SHOWN
 
+# All but classic start from the default taste, and so from the same list.
 CONTESTANTS: dict[str, Steering] = {
     "calibrated": Calibrated,
     "directions alone": partial(Calibrated, use_known=False),
@@ -26,7 +27,7 @@ CONTESTANTS: dict[str, Steering] = {
     "filter": Filter,
 }
 UPWARD = (0, 0.5, 1, 1.5, 2, 3, 4, 5)
-# So that no contestant loses for want of a dose: a filter's notches are large, and a re-rank that
+# So that no contestant loses for want of a notch: a filter's are large, and a re-rank that
 # knows few scores needs a λ beyond its dial's end.
 EXTRA_NOTCHES = {"filter": (0.1, 0.25), "rerank": (7, 10, 15, 25)}
 PRESSES = (0, 1, 2, 3, 4)
@@ -38,7 +39,7 @@ class Setting:
     """A point between two neighbouring notches.
 
     It is read as a lottery between them, with odds that hit a target exactly. A filter has no
-    small doses, and this is the only way to hold it to the same response as the rest.
+    small steps, and this is the only way to hold it to the same response as the rest.
     """
 
     notches: tuple[float, float]
@@ -149,7 +150,10 @@ def contest(
 
 
 def cross_talk(moves: Floats, seed: int) -> Estimate:
-    """The worst ratio in tag measured × dial moved × users, with an error from resampling users."""
+    """The worst ratio in tag measured × dial moved × users.
+
+    Its error is the bootstrap's (Efron 1979), over users.
+    """
     random, n_users = np.random.default_rng(seed), moves.shape[-1]
     worst, *resampled = (
         measures.worst_cross_talk(known_mean(moves[..., users]).T)

@@ -1,4 +1,4 @@
-"""The contest with the scores of many items hidden from every controller and every probe.
+"""The contest with the scores of many items hidden from every controller, probe and scorer.
 
 A tag table cannot tell one hidden item from another, so re-rank and filter have no response on
 hidden items that could be matched. Hence two views. One gives all the same budget, a share of the
@@ -13,11 +13,11 @@ import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.experiments import matching
+from engine.experiments.blocks import Part, Sentence, change, number, table
 from engine.experiments.contest import UPWARD, Run, contest
 from engine.experiments.contest_open import curve_charts, curve_table
+from engine.experiments.context import ExperimentContext, HoldoutModel, Skip
 from engine.experiments.estimate import Estimate
-from engine.experiments.context import HoldoutModel, ExperimentContext, Skip
-from engine.experiments.blocks import Part, Sentence, change, number, table
 from engine.experiments.phrases import counted, listed
 
 REPLACED = 0.2  # of the list at rest
@@ -68,11 +68,12 @@ def _on_hidden_scores(
     yield table(
         key,
         f"{title}: graded on the hidden ones",
-        f"The scores of a random set of {context.nouns} are hidden from every controller, and the "
-        "probes are fitted again without them. A tag table has no response on those to match, so "
-        f"each controller is instead turned until it replaces {budget:.0%} of its own list, which "
-        f"takes no score to set. Hidden response is how far the hidden {context.nouns} in the list "
-        "score above the hidden ones at rest; whole response counts every true score.",
+        f"The scores of a random set of {context.nouns} are hidden from every controller, on "
+        "every tag, and the probes and the default taste are fitted again without them. A tag "
+        "table has no response on those to match, so each controller is instead turned until it "
+        f"replaces {budget:.0%} of its own list, which takes no score to set. Hidden response is "
+        f"how far the hidden {context.nouns} in the list score above the hidden ones at rest; "
+        "whole response counts every true score.",
         [
             *("controller", number("notch", 2), change("hidden response")),
             *(number("hidden share of list"), change("whole response"), number("recall steered")),

@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 
 from engine.arrays import Ints
-from engine.experiments import matching, measures
-from engine.experiments.contest import CONTESTANTS, PRESSES, UPWARD, Run, contest, cross_talk
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import HoldoutModel, ExperimentContext
+from engine.experiments import contest_two_dials, matching, measures
 from engine.experiments.blocks import Chart, Finding, Part, Sentence, change, number, points, table
+from engine.experiments.contest import UPWARD, Run, contest, cross_talk
+from engine.experiments.context import ExperimentContext, HoldoutModel
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
-from engine.experiments.ranking import STEPS, dials_of, own_scores, ranked
-from engine.model.model import Model
-from engine.steering.ladder import SHOWN
+from engine.experiments.ranking import STEPS
 
 NOTCHES = (-2, -1, *UPWARD)
-TWO_DIAL_USERS = 100
 CHARTED_TO = 3  # times the matched response: the filter goes so far that it would crush the rest
 
 
@@ -31,9 +28,9 @@ def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Ite
             f"Every score known, at a response of {target:+.3f}",
             f"Top-20s of {counted(len(users), 'user')}. Each controller is turned to one notch, "
             "the same on every dial, at which the mean score rises by this much; a point between "
-            f"two measured notches is a mix of the two. Recall counts all held-out {context.nouns}. "
-            "Calibrated, re-rank and filter are graded here on the very scores that they use, "
-            "which flatters them.",
+            f"two measured notches is a mix of the two. Recall counts all held-out "
+            f"{context.nouns}. Calibrated, re-rank and filter are graded here on the very scores "
+            "that they use, which flatters them.",
             runs,
             settings,
             context.seed,
@@ -42,7 +39,7 @@ def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Ite
     else:
         yield Sentence("Matching is left out: one of the controllers cannot raise the scores.")
     yield from _feel(context, runs)
-    yield from _two_dials(model, users[:TWO_DIAL_USERS])
+    yield from contest_two_dials.parts(model, users)
     yield curve_table("open", "Every score known", runs)
 
 
@@ -62,41 +59,23 @@ def _feel(context: ExperimentContext, runs: dict[str, Run]) -> Iterator[Part]:
     )
     if talk.known and classic_talk.known:
         yield Finding(
-            f"The worst cross-talk is {talk:.2f} of a dial's own slope under calibrated steering, "
-            f"and {classic_talk:.2f} under classic.",
+            f"With no tag held, the worst cross-talk is {talk:.2f} of a dial's own slope under "
+            f"calibrated steering, and {classic_talk:.2f} under classic.",
             talk.mean <= classic_talk.mean,
         )
     yield table(
         "presses",
         "At the keys",
-        "At each controller's own notches. A press from 0 to +4 is dead if it does not raise the "
-        "top-10's mean score, even where the dial says that it has no room. The other columns "
-        "follow the top-20 from −2 to +2; cross-talk is the largest slope of another dial's tag.",
+        "At each controller's own notches, with no tag held. A press from 0 to +4 is dead if it "
+        "does not raise the top-10's mean score, even where the dial says that it has run out. The "
+        "other columns follow the top-20 from −2 to +2; cross-talk is the largest slope of another "
+        "dial's tag.",
         [
             "controller",
             *map(number, ("dead presses", "monotonic", "flat")),
             number("worst cross-talk ÷ own slope", 2),
         ],
         [[name, *row] for name, row in rows.items()],
-    )
-
-
-def _two_dials(model: Model, users: Ints) -> Iterator[Part]:
-    """Calibrated notches are solved from rest, so a dial that is already turned can drown them."""
-    dials = dials_of(model)
-    if len(dials) < 2:
-        return
-    settings = [{dials[n - 1]: 2, d: press} for n, d in enumerate(dials) for press in PRESSES]
-
-    def dead(name: str) -> Estimate:
-        lists = ranked(CONTESTANTS[name], model, users, settings)[..., :SHOWN]
-        by_dial = lists.reshape(len(dials), len(PRESSES), len(users), SHOWN)
-        return Estimate.of(measures.dead_presses(own_scores(model, by_dial)))
-
-    yield Finding(
-        f"With another dial already at +2, {dead('calibrated'):.1%} of calibrated presses are "
-        f"dead, and {dead('classic'):.1%} of classic ones ({counted(len(users), 'user')}).",
-        welcome=False,
     )
 
 

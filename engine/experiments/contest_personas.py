@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import ExperimentContext
 from engine.experiments.blocks import Finding, Lists, Part, Sentence, change, number, table
+from engine.experiments.context import ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.personas import (
     entries,
     lists_caption,
@@ -14,6 +14,7 @@ from engine.experiments.personas import (
     watched_score,
 )
 from engine.experiments.phrases import counted
+from engine.scoring.users import UserBatch
 from engine.steering.controllers import CONTROLLERS, DEFAULT_STEERING
 
 NOTCH = 3
@@ -24,8 +25,10 @@ def parts(context: ExperimentContext) -> Iterator[Part]:
     if not personas:
         yield Sentence("The personas' lists are left out: this data has only one persona.")
         return
+    people = [UserBatch.of_persona(context.model, persona) for persona in personas]
+    controllers = {name: [*map(steering, people)] for name, steering in CONTROLLERS.items()}
     rest, turned = (
-        {name: [top_ten(context, p, name, dial, notch) for p in personas] for name in CONTROLLERS}
+        {name: [top_ten(one, dial, notch) for one in both] for name, both in controllers.items()}
         for notch in (0, NOTCH)
     )
 

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.cache.stages import Data, Fit, model_stage, training_stage
+from engine.cache.build import Built
+from engine.cache.stages import CachedStages, Data
 from engine.cache.store import Store
 from engine.data.dataset import Histories, TagScores
-from engine.experiments.judgements import Judgement
 from engine.experiments.blocks import Part, Sentence
+from engine.experiments.judgements import Judgement
 from engine.model.holdout import GRADED_USERS, Split, sample, split
 from engine.model.model import Model
 from engine.progress import Progress, silent
-from engine.ranking.bench import Workbench
 
 # Above every seed with which a build chooses its settings, so no split is both tuned and graded on.
 FIRST_SPLIT_SEED = 2**32
@@ -40,8 +41,6 @@ class Experiment:
 class HoldoutModel:
     """A model, and the ratings that it never saw."""
 
-    data: Data
-    fit: Fit
     model: Model
     held_out: Histories
     lacking: str = ""  # why nothing is held out; the model is then the built one
@@ -49,7 +48,7 @@ class HoldoutModel:
     @property
     def candidates(self) -> Ints:
         """The users who can be graded, or all where nobody can."""
-        graded_on = self.data.dataset.histories if self.lacking else self.held_out
+        graded_on = self.model.dataset.histories if self.lacking else self.held_out
         return np.flatnonzero(graded_on.lengths)
 
     def wanted(self, users: Ints) -> Histories:
@@ -65,7 +64,7 @@ class HoldoutModel:
 
 @dataclass(frozen=True, eq=False)
 class ExperimentContext:
-    bench: Workbench
+    built: Built
     seed: int = 0
     size: int = GRADED_USERS  # the sample that the running experiment is to take
     judgements: Sequence[Judgement] = ()
@@ -74,15 +73,11 @@ class ExperimentContext:
 
     @property
     def model(self) -> Model:
-        return self.bench.model
+        return self.built.model
 
     @property
     def nouns(self) -> str:
-        return self.bench.recipe.nouns
-
-    @property
-    def store(self) -> Store:
-        return Store(self.bench.home, self.progress)
+        return self.model.recipe.nouns
 
     def users(self, among: Ints | None = None, most: int | None = None) -> Ints:
         """A seeded sample, capped by the users that there are."""
@@ -102,41 +97,68 @@ class ExperimentContext:
             return "No user has the three ratings that it takes to hold one out."
         return ""
 
+    def stages(self, **changed: Histories | TagScores) -> CachedStages:
+        """The steps of a fit, on the built data with other `histories` or `tags`."""
+        return CachedStages(
+            Store(self.built.home, self.progress), self.built.data.changed(**changed)
+        )
+
     def holdout(self) -> HoldoutModel:
-        """The built model's settings and dials, trained without the first split's held-out part."""
+        """The built model's settings and dials, trained without the first split's held-out part.
+
+        It has factors and probes, which is all that classic steering needs. See `with_hybrid`.
+        """
         if self._graded not in self._holdouts:
             self._holdouts[self._graded] = self._holdout()
         return self._holdouts[self._graded]
 
+    def with_hybrid(self, holdout: HoldoutModel) -> HoldoutModel:
+        """The holdout with the default taste too, fitted on its own ratings and on every tag."""
+        if holdout.lacking:
+            return holdout
+        return replace(holdout, model=self._hybrid(holdout.model, self.model.dataset.tags))
+
     def with_hidden_scores(self, holdout: HoldoutModel, hidden: Bools) -> Model:
-        """The holdout's factors, with probes and dials that know no score of the `hidden` items."""
-        tags = self._dial_tags(holdout.model)
-        blanked = TagScores(tags.names, np.where(hidden, np.float32("nan"), tags.scores))
-        return self._refitted(holdout.data.changed(tags=blanked), holdout.fit)
+        """The holdout's factors, with probes and a hybrid that know no score of `hidden` items."""
+        model, every_tag = holdout.model, _blanked(self.model.dataset.tags, hidden)
+        stages = self._on_ratings_of(model, _blanked(_dial_tags(model), hidden))
+        probed = replace(model, dataset=stages.dataset, directions=stages.directions(model.factors))
+        return self._hybrid(self._on_fitted_dials(probed), every_tag)
 
     @property
     def _graded(self) -> int:
         return max(self.size, GRADED_USERS)
 
     def _holdout(self) -> HoldoutModel:
-        built = self.bench.built
         if lacking := self.why_no_holdout():
             histories = self.model.dataset.histories
             nothing = histories.keep(np.zeros(len(histories.items), bool))
-            return HoldoutModel(built.data, built.fit, self.model, nothing, lacking)
+            return HoldoutModel(self.model, nothing, lacking)
         parts = self.split(0)
-        data = built.data.changed(histories=parts.train, tags=self._dial_tags(self.model))
-        fit = training_stage(self.store, data, self.model.factors.settings)
-        return HoldoutModel(data, fit, self._refitted(data, fit), parts.held_out)
+        stages = self.stages(histories=parts.train, tags=_dial_tags(self.model))
+        model = stages.steerable(stages.trained(self.model.factors.settings))
+        return HoldoutModel(self._on_fitted_dials(model), parts.held_out)
 
-    def _refitted(self, data: Data, fit: Fit) -> Model:
-        model, names = model_stage(self.store, data, fit), data.dataset.tags.names
-        fitted = tuple(name for name, ok in zip(names, model.directions.fitted, strict=True) if ok)
+    def _hybrid(self, model: Model, tags: TagScores) -> Model:
+        """`model` holds only its dials' tags, but taste goes by all of them."""
+        ease = self.model.ease
+        return self._on_ratings_of(model, tags).with_hybrid(model, ease.settings if ease else None)
+
+    def _on_ratings_of(self, model: Model, tags: TagScores) -> CachedStages:
+        data = Data.of(model.recipe, replace(model.dataset, tags=tags))
+        return CachedStages(Store(self.built.home, self.progress), data)
+
+    def _on_fitted_dials(self, model: Model) -> Model:
+        fitted = tuple(compress(model.dataset.tags.names, model.directions.fitted))
         if not fitted:
             raise Skip(f"Too few {self.nouns} have a score left to find any dial's direction.")
-        return replace(model, pinned_dials=fitted)
+        return replace(model, fixed_dials=fitted)
 
-    @staticmethod
-    def _dial_tags(model: Model) -> TagScores:
-        names = model.reference_dials
-        return TagScores(names, np.stack([model.dial(name).known for name in names]))
+
+def _dial_tags(model: Model) -> TagScores:
+    names = model.reference_dials
+    return TagScores(names, np.stack([model.dial(name).known for name in names]))
+
+
+def _blanked(tags: TagScores, hidden: Bools) -> TagScores:
+    return TagScores(tags.names, np.where(hidden, np.float32("nan"), tags.scores))

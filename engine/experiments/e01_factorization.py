@@ -1,14 +1,17 @@
-"""E1: how many factors the ratings support, and whether near items are alike."""
+"""E1: how many factors the ratings support, and whether near items are alike.
+
+The factors are implicit ALS (Hu, Koren and Volinsky 2008), and k follows the one-standard-error
+rule (Breiman, Friedman, Olshen and Stone 1984).
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from engine.cache.stages import training_stage
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import SPLITS, Experiment, ExperimentContext
 from engine.experiments.blocks import Chart, Finding, Part, Sentence, number, points, table
+from engine.experiments.context import SPLITS, Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.model.als import most_factors
 from engine.model.factors import EPOCHS
@@ -30,16 +33,14 @@ def run(context: ExperimentContext) -> Iterator[Part]:
 def _choice_of_k(context: ExperimentContext) -> Iterator[Part]:
     settings = context.model.factors.settings
     splits = [context.split(n) for n in range(SPLITS)]
-    trained_on = [context.bench.built.data.changed(histories=split.train) for split in splits]
+    trainers = [context.stages(histories=split.train) for split in splits]
     graded = [context.users(np.flatnonzero(split.held_out.lengths)) for split in splits]
 
     def recalls_at(k: int) -> list[float]:
-        fits = (
-            training_stage(context.store, data, replace(settings, factors=k)) for data in trained_on
-        )
+        fits = (stages.trained(replace(settings, factors=k)) for stages in trainers)
         return [
-            float(prediction_recall(fit.factors, split, users).mean())
-            for fit, split, users in zip(fits, splits, graded, strict=True)
+            float(prediction_recall(factors, split, users).mean())
+            for factors, split, users in zip(fits, splits, graded, strict=True)
         ]
 
     most = min(max(MOST_FACTORS, settings.factors), most_factors(splits[0].train))
@@ -90,8 +91,8 @@ def _findings(choice: Choice, built: int) -> Iterator[Finding]:
 
 
 def _neighbours(context: ExperimentContext) -> Iterator[Part]:
-    space, titles = context.model.space, context.bench.catalogue.titles
-    named = map(context.bench.search.exact, context.bench.recipe.anchors)
+    space, titles = context.model.space, context.model.dataset.catalogue.titles
+    named = map(context.built.search.exact, context.model.recipe.anchors)
     anchors = [row for row in named if row is not None]
     if not anchors:
         anchors = np.argsort(-space.counts, kind="stable")[:STAND_IN_ANCHORS].tolist()
@@ -101,8 +102,8 @@ def _neighbours(context: ExperimentContext) -> Iterator[Part]:
     yield table(
         "neighbours",
         f"Nearest {context.nouns}",
-        f"The nearest {context.nouns} by cosine in the centered item space, among those with at least "
-        "n0 ratings.",
+        f"The nearest {context.nouns} by cosine in the centered item space, among those with "
+        "at least n0 ratings.",
         ["anchor", "neighbour", number("cosine", 2)],
         [
             [titles[anchor], titles[row], cosine]
@@ -113,7 +114,7 @@ def _neighbours(context: ExperimentContext) -> Iterator[Part]:
     yield table(
         "shrinkage",
         "Shrinkage",
-        f"Classic steering scales the score of a {context.bench.recipe.noun} with n ratings by "
+        f"Classic steering scales the score of a {context.model.recipe.noun} with n ratings by "
         "n ÷ (n + n0).",
         ["constant", number("ratings", 1)],
         [["n0, the median rating count", space.n0]],

@@ -1,13 +1,17 @@
-"""E2: which tags the taste space encodes, and which of them became dials."""
+"""E2: which tags the taste space encodes, and which of them became dials.
+
+A direction is a linear probe in the item space, as in concept activation vectors (Kim et al. 2018;
+Göpfert et al. 2022, for recommenders).
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.blocks import Column, Finding, Part, number, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted, listed
 from engine.model.dials import MOST_ALIKE
 from engine.model.model import Model

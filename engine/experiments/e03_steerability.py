@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine.experiments import measures
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.blocks import Chart, Finding, Part, change, number, points, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted, listed, step_name
 from engine.experiments.ranking import REST, STEPS, own_scores, swept
 from engine.steering.classic import Classic

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import NO_ITEM, top_rows, unit
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext, Skip
-from engine.experiments.measures import LEVEL
 from engine.experiments.blocks import Finding, Lists, Part, Sentence, number, table
+from engine.experiments.context import Experiment, ExperimentContext, Skip
+from engine.experiments.estimate import Estimate
+from engine.experiments.measures import LEVEL
 from engine.experiments.personas import (
-    SHOWN,
     entries,
     lists_caption,
     shared,
@@ -22,7 +21,9 @@ from engine.experiments.phrases import counted, step_name
 from engine.model.model import Model
 from engine.personas.builtin import USER_PREFIX
 from engine.personas.persona import Persona
-from engine.ranking.query import Query
+from engine.scoring.users import UserBatch
+from engine.steering.boosts import SHOWN
+from engine.steering.classic import Classic
 
 STEPS = (0, 1, 4)
 REST, FURTHEST = step_name(STEPS[0]), step_name(STEPS[-1])
@@ -41,7 +42,7 @@ def run(context: ExperimentContext) -> Iterator[Part]:
 
     genre = model.recipe.filter_genre
     in_genre = [
-        genre in genres for genres in context.bench.catalogue.genres[: model.dataset.n_items]
+        genre in genres for genres in model.dataset.catalogue.genres[: model.dataset.n_items]
     ]
     if not any(in_genre):
         yield Sentence(f"The genre filter is left out: no {model.recipe.noun} is in “{genre}”.")
@@ -66,8 +67,7 @@ def _nearest_dial(model: Model) -> str | None:
 
 
 def _positions(context: ExperimentContext, personas: list[Persona]) -> Part:
-    controllers = [context.bench.controller(Query(p, steering="classic")) for p in personas]
-    first, second = (controller.users.centroid[0] for controller in controllers)
+    first, second = (UserBatch.of_persona(context.model, p).centroid[0] for p in personas)
     return table(
         "positions",
         "Where the two stand",
@@ -86,10 +86,10 @@ def _positions(context: ExperimentContext, personas: list[Persona]) -> Part:
 def _top_lists(
     context: ExperimentContext, persona: Persona, dial: str, in_genre: list[bool]
 ) -> TopLists:
-    lists = {step_name(step): top_ten(context, persona, "classic", dial, step) for step in STEPS}
+    classic = Classic(UserBatch.of_persona(context.model, persona))
+    lists = {step_name(step): top_ten(classic, dial, step) for step in STEPS}
     if any(in_genre):
-        scores = context.bench.listing(Query(persona, steering="classic")).all_scores
-        best = top_rows(np.where(in_genre, scores, -np.inf)[None], SHOWN)[0]
+        best = top_rows(np.where(in_genre, classic.scores({}), -np.inf), SHOWN)[0]
         lists[f"{context.model.recipe.filter_genre} filter"] = best[best != NO_ITEM].tolist()
     return lists
 
@@ -108,8 +108,8 @@ def _finding(
     overlap = shared(sides[0][FURTHEST], sides[1][FURTHEST])
     both_rose = all(end.mean > start.mean + LEVEL for start, end in zip(before, after, strict=True))
     return Finding(
-        f"With {dial} at {FURTHEST}, the mean {context.model.watched} score goes: {', '.join(moves)}. "
-        f"They share {counted(overlap, 'title')}.",
+        f"With {dial} at {FURTHEST}, the mean {context.model.watched} score goes: "
+        f"{', '.join(moves)}. They share {counted(overlap, 'title')}.",
         both_rose and overlap <= MOST_SHARED,
     )
 

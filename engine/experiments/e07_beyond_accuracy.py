@@ -1,4 +1,7 @@
-"""E7: what the retrieval options trade against each other."""
+"""E7: what the retrieval options trade against each other.
+
+Variety is maximal marginal relevance (Carbonell and Goldstein 1998). `measures` cites the metrics.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,14 +9,14 @@ from functools import partial
 from itertools import product
 
 from engine.experiments import measures
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.blocks import Chart, Finding, Part, change, number, points, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import swept
 from engine.scoring.users import UserBatch
 from engine.steering.classic import Classic
-from engine.steering.retrieval import SIMILARITIES, RerankOptions
+from engine.steering.options import SIMILARITIES, RerankOptions
 
 BETAS = (0.0, 0.1, 0.3)
 LAMBDAS = (1.0, 0.8, 0.6)
@@ -33,22 +36,22 @@ class Outcome:
 def run(context: ExperimentContext) -> Iterator[Part]:
     holdout = context.holdout()
     model, users = holdout.model, context.users(holdout.candidates)
-    audience, vectors = UserBatch.of_users(model, users), model.space.unit_vectors()
+    batch, vectors = UserBatch.of_users(model, users), model.space.unit_vectors()
     options = list(product(SIMILARITIES, BETAS, LAMBDAS))
     outcomes: dict[Option, Outcome] = {}
     for similarity, beta, lam in options:
         context.progress("Trying the retrieval options", len(outcomes) / len(options))
-        steering = partial(Classic, options=RerankOptions(1 - lam, beta, similarity))
+        steering = partial(
+            Classic, options=RerankOptions(variety=1 - lam, popularity=beta, similarity=similarity)
+        )
         lists = swept(steering, model, users, (0, -1, 1))
         rest, steered = lists[0, 0], lists[:, 1:]
         found = measures.serendipity(steered, rest, holdout.liked(users))
         outcomes[similarity, beta, lam] = Outcome(
             measures.coverage(steered, model.dataset.n_items),
-            Estimate.of(
-                measures.popularity_bias(steered, audience.histories, model.space.popularity)
-            ),
+            Estimate.of(measures.popularity_bias(steered, batch.histories, model.space.popularity)),
             Estimate.of(measures.intra_list_distance(steered, vectors)),
-            Estimate.of(1 - measures.taste_cosine(steered, vectors, audience.centroid)),
+            Estimate.of(1 - measures.taste_cosine(steered, vectors, batch.centroid)),
             Estimate.of(found[..., :0] if holdout.lacking else found),
         )
 
@@ -61,9 +64,9 @@ def run(context: ExperimentContext) -> Iterator[Part]:
         f"Top-20s of {counted(len(users), 'user')} at ±1σ on each dial in turn. β weighs "
         "popularity, and λ below 1 adds variety by MMR. Coverage is the share of the catalogue "
         "listed. Popularity bias is the list's mean popularity percentile minus the history's. "
-        f"ILD is the mean cosine distance between listed {context.nouns}, and distance is theirs from "
-        "the user at rest. Serendipity is the share of a list that is held out, liked, and not "
-        "listed at rest.",
+        f"ILD is the mean cosine distance between listed {context.nouns}, and distance is theirs "
+        "from the user at rest. Serendipity is the share of a list that is held out, liked, and "
+        "not listed at rest.",
         [
             *("similarity", "β", "λ"),
             *(number("coverage"), change("popularity bias"), number("ILD"), number("distance")),

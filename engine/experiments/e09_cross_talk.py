@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.experiments import measures
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.blocks import Finding, Part, change, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import STEPS, swept
 from engine.steering.classic import Classic

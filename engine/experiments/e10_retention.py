@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.experiments import measures
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.blocks import Chart, Finding, Part, Sentence, change, number, points, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted, step_name
 from engine.experiments.ranking import REST, STEPS, own_scores, swept
 from engine.steering.classic import Classic

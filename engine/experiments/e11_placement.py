@@ -8,16 +8,16 @@ import numpy as np
 from engine.arrays import Floats
 from engine.data.dataset import Histories
 from engine.experiments import measures
-from engine.experiments.estimate import Estimate
-from engine.experiments.context import Experiment, ExperimentContext
-from engine.experiments.pairs import opposed_pairs
 from engine.experiments.blocks import Finding, Part, Sentence, change, number, table
+from engine.experiments.context import Experiment, ExperimentContext
+from engine.experiments.estimate import Estimate
+from engine.experiments.pairs import opposed_pairs
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import REST, STEPS, TOP, own_scores, ranked, swept
 from engine.model.holdout import most_rated
 from engine.steering.baselines import Rerank
 from engine.steering.classic import Classic
-from engine.steering.retrieval import PLACEMENTS, RerankOptions
+from engine.steering.options import PLACEMENTS, RerankOptions
 
 FEWEST_WITH_STARS = 30
 NEEDS_STARS = "ridge_fold_in"
@@ -52,8 +52,9 @@ def run(context: ExperimentContext) -> Iterator[Part]:
             )
             rows.append([placement, *map(Estimate.of, measured)])
     if len(liked.items):
+        by_factors = partial(Rerank, options=RerankOptions(taste="als"))  # at rest, it adds nothing
         references = {
-            PREDICTION: ranked(Rerank, model, users, [{}])[0],  # at rest, it adds nothing
+            PREDICTION: ranked(by_factors, model, users, [{}])[0],
             f"most-rated {context.nouns}": most_rated(histories, users, TOP),
         }
         for name, lists in references.items():

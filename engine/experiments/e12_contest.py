@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.arrays import Ints
 from engine.experiments import contest_hidden, contest_open, contest_personas
-from engine.experiments.context import HoldoutModel, Experiment, ExperimentContext
 from engine.experiments.blocks import Part, Sentence
+from engine.experiments.context import Experiment, ExperimentContext, HoldoutModel
 from engine.model.holdout import split
 from engine.model.selection import FIRST_SPLIT_SEED
 
@@ -15,16 +15,16 @@ HIDDEN_SHARES = (0.5, 0.9)
 
 
 def run(context: ExperimentContext) -> Iterator[Part]:
-    holdout = context.holdout()
+    holdout = context.with_hybrid(context.holdout())
     fresh = _never_tuned_on(context, holdout)
-    enough = len(fresh) >= context.size
-    among = fresh if enough else holdout.candidates
+    among = fresh if len(fresh) >= context.size else holdout.candidates
     yield from holdout.caveats("Recall")
+    predictor = "EASE over ratings and tags" if holdout.model.ease else "the factors' prediction"
+    refitted = "" if holdout.lacking else ", fitted without the held-out ratings"
     yield Sentence(
-        "Calibrated steering fits nothing ahead of time; its few constants were set on another "
-        f"split{', which graded none of the users here' if enough else ''}. “Directions alone” is "
-        "calibrated steering on the probes' estimates, with no known score. Re-rank and filter "
-        "work on the model's own prediction."
+        f"All but classic start from the default taste{refitted}: {predictor}, with familiarity. "
+        "“Directions alone” is calibrated steering whose dials go by the probes' estimates, and "
+        "see no known score; its taste at rest is the same."
     )
     yield from contest_open.parts(context, holdout, context.users(among))
     # Calibrating is the report's dearest step, and these effects are large enough for fewer users.
@@ -35,7 +35,9 @@ def run(context: ExperimentContext) -> Iterator[Part]:
 
 
 def _never_tuned_on(context: ExperimentContext, holdout: HoldoutModel) -> Ints:
-    tuning = split(context.model.dataset.histories, FIRST_SPLIT_SEED)
+    """Leaves out the users on whose held-out ratings a build chooses EASE's settings."""
+    model = context.model
+    tuning = split(model.dataset.histories, FIRST_SPLIT_SEED + model.factors.settings.seed)
     return np.setdiff1d(holdout.candidates, tuning.graded_people())
 
 

@@ -1,4 +1,7 @@
-"""E13: whether the tag scores, and the directions, order titles as people do."""
+"""E13: whether the tag scores, and the directions, order titles as people do.
+
+The judgements are laid out as in SoftAttributes (Balog, Radlinski and Karatzoglou 2021).
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,10 +13,10 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.data.tags.vocabulary import folded
+from engine.experiments.blocks import Finding, Part, Sentence, number, table
+from engine.experiments.context import Experiment, ExperimentContext, Skip
 from engine.experiments.estimate import Estimate
 from engine.experiments.judgements import Judgement
-from engine.experiments.context import Experiment, ExperimentContext, Skip
-from engine.experiments.blocks import Finding, Part, Sentence, number, table
 from engine.experiments.phrases import counted, listed
 from engine.model.model import Model
 
@@ -59,8 +62,8 @@ def run(context: ExperimentContext) -> Iterator[Part]:
     yield _table(
         "inferred",
         "With the inferred pairs",
-        f"A harder test, in which {context.nouns} judged about the same as the reference also stand in "
-        "its place.",
+        f"A harder test, in which {context.nouns} judged about the same as the reference also "
+        "stand in its place.",
         context.model,
         inferred,
     )
@@ -71,7 +74,7 @@ def run(context: ExperimentContext) -> Iterator[Part]:
 
 
 def _marks_by_tag(context: ExperimentContext, with_same: bool) -> dict[str, Marks]:
-    row_of = cache(context.bench.search.exact)
+    row_of = cache(context.built.search.exact)
     raters: dict[str, int] = {}
     pairs: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for tag, judgement in _about_tags(context.model, context.judgements):
@@ -126,7 +129,10 @@ def in_order(lower: Floats, higher: Floats) -> Floats:
 
 
 def share_by_rater(marks: Floats, raters: Ints) -> Estimate:
-    """The mean over pairs. One rater's pairs are far from independent, so raters set the error."""
+    """The mean over pairs, with a cluster-robust error (Liang and Zeger 1986).
+
+    One rater's pairs are far from independent, so raters set the error.
+    """
     mean, n_raters = float(marks.mean(dtype=float)), len(np.unique(raters))
     if n_raters < 2:
         return Estimate(mean)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from engine.arrays import Floats
+from engine.experiments.blocks import Column, Finding, Table, change, number, table
 from engine.experiments.contest import Run, Setting, cross_talk, leaders
 from engine.experiments.estimate import Estimate
-from engine.experiments.blocks import Column, Finding, Table, change, number, table
 from engine.experiments.phrases import listed
 
 RESPONSE = 0.11

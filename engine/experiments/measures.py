@@ -51,7 +51,13 @@ def retained(lists: Ints, rest: Ints) -> Floats:
     return _ratio(_among(rest, lists).sum(-1), _length(rest))
 
 
+def newcomers(lists: Ints, rest: Ints) -> Ints:
+    """The lists, with NO_ITEM in place of what was listed at rest."""
+    return np.where(_among(lists, rest), NO_ITEM, lists)
+
+
 def jaccard(lists: Ints, others: Ints) -> Floats:
+    """The items in both lists ÷ those in either (Jaccard 1912)."""
     shared = _among(lists, others).sum(-1)
     return _ratio(shared, _length(lists) + _length(others) - shared)
 
@@ -62,24 +68,30 @@ def recall(lists: Ints, wanted: Histories) -> Floats:
 
 
 def serendipity(lists: Ints, rest: Ints, liked: Histories) -> Floats:
-    """The share of a list that is held out, liked, and absent from the list at rest."""
-    fresh = np.where(_among(lists, rest), NO_ITEM, lists)
+    """The share of a list that is held out, liked, and absent from the list at rest.
+
+    That is useful and unexpected, as in Ge, Delgado-Battenfeld and Jannach (2010).
+    """
+    fresh = newcomers(lists, rest)
     return _ratio(np.nan_to_num(recall(fresh, liked)) * liked.lengths, _length(lists))
 
 
 def coverage(lists: Ints, n_items: int) -> float:
-    """Distinct items listed ÷ the catalogue."""
+    """Distinct items listed ÷ the catalogue (Ge, Delgado-Battenfeld and Jannach 2010)."""
     return len(np.unique(lists[lists != NO_ITEM])) / n_items
 
 
 def popularity_bias(lists: Ints, histories: Histories, percentiles: Floats) -> Floats:
-    """The list's mean popularity percentile minus that of the user's history."""
+    """The list's mean popularity percentile minus that of the user's history.
+
+    Abdollahpouri, Mansoury, Burke and Mobasher (2019) make this comparison as a ratio.
+    """
     sums = np.bincount(histories.owners, percentiles[histories.items], len(histories))
     return mean_score(lists, percentiles) - _ratio(sums, histories.lengths)
 
 
 def intra_list_distance(lists: Ints, unit_vectors: Floats) -> Floats:
-    """The mean cosine distance between two items of a list."""
+    """The mean cosine distance between two items of a list (Smyth and McClave 2001)."""
     count = _length(lists)
     sums = _vector_sums(lists, unit_vectors)
     return 1 - _ratio((sums**2).sum(-1) - count, count * (count - 1))  # |Σv|² = n + Σ pairs' cos

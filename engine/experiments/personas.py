@@ -4,27 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.arrays import NO_ITEM
+from engine.experiments.blocks import Entry
 from engine.experiments.context import ExperimentContext
 from engine.experiments.measures import mean_score
-from engine.experiments.blocks import Entry
 from engine.personas.persona import Persona
-from engine.ranking.query import Query
-
-SHOWN = 10
+from engine.steering.boosts import SHOWN
+from engine.steering.controller import Controller
 
 
 def two_personas(context: ExperimentContext) -> list[Persona]:
     """The recipe's first two, or the real users who stand in; none if there are not two."""
-    personas = context.bench.built.personas
+    personas = context.built.personas
     return personas[:2] if len(personas) >= 2 else []
 
 
-def top_ten(
-    context: ExperimentContext, persona: Persona, steering: str, dial: str, notch: float
-) -> list[int]:
-    return context.bench.listing(
-        Query(persona, steering=steering, top=SHOWN).turned(dial, notch)
-    ).rows
+def top_ten(controller: Controller, dial: str, notch: float) -> list[int]:
+    """The list of the controller's one person."""
+    [rows] = controller.rank({controller.model.dial(dial): notch}, SHOWN).tolist()
+    return [row for row in rows if row != NO_ITEM]
 
 
 def watched_score(context: ExperimentContext, rows: Sequence[int]) -> float:
@@ -39,7 +37,7 @@ def shared(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 def entries(context: ExperimentContext, rows: Sequence[int], rest: Sequence[int]) -> list[Entry]:
-    watched, catalogue = context.model.dial(context.model.watched), context.bench.catalogue
+    watched, catalogue = context.model.dial(context.model.watched), context.model.dataset.catalogue
     return [
         Entry(
             catalogue.ids[row],
@@ -54,6 +52,6 @@ def entries(context: ExperimentContext, rows: Sequence[int], rest: Sequence[int]
 
 def lists_caption(context: ExperimentContext) -> str:
     return (
-        f"Each {context.bench.recipe.noun} with its {context.model.watched} score (~ marks an estimate). "
-        "Those in bold are not in the list at rest."
+        f"Each {context.model.recipe.noun} with its {context.model.watched} score (~ marks an "
+        "estimate). Those in bold are not in the list at rest."
     )

@@ -52,6 +52,11 @@ class Report:
     timings: dict[str, float]  # seconds; all that differs between two runs with one seed
     format: int = FORMAT
 
+    def to_dict(self) -> dict[str, Any]:
+        """What report.json holds."""
+        document: dict[str, Any] = to_json(self)
+        return document
+
 
 def to_json(value: Any) -> Any:
     """A Report, or any part of one, in the types that JSON holds."""

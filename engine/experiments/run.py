@@ -8,16 +8,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine import experiments
+from engine.cache.build import Built
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
-from engine.experiments.judgements import Judgement
-from engine.experiments.context import Experiment, ExperimentContext, Skip
 from engine.experiments.blocks import Finding
+from engine.experiments.context import Experiment, ExperimentContext, Skip
+from engine.experiments.judgements import Judgement
 from engine.experiments.report import Report, Section, Setup
 from engine.model.model import Model
 from engine.progress import Progress, silent
 from engine.version import __version__
-from engine.ranking.bench import Workbench
 
 FEWEST_SAMPLED = 2
 
@@ -60,10 +60,10 @@ class Plan:
             raise SteerError(f"A seed of {self.seed} is out of range.", "Use 0 to 2,147,483,647.")
 
 
-def run_report(bench: Workbench, plan: Plan, progress: Progress = silent) -> Report:
+def run_report(built: Built, plan: Plan, progress: Progress = silent) -> Report:
     from threadpoolctl import threadpool_limits
 
-    context = ExperimentContext(bench, plan.seed, judgements=plan.judgements)
+    context = ExperimentContext(built, plan.seed, judgements=plan.judgements)
     sections, timings = {}, {}
     for code, experiment in known_experiments().items():
         if not plan.only or code in plan.only:
@@ -73,7 +73,8 @@ def run_report(bench: Workbench, plan: Plan, progress: Progress = silent) -> Rep
             with threadpool_limits(1, "blas"):
                 sections[code] = _run(experiment, replace(context, size=size), progress)
             timings[code] = round(time.perf_counter() - started, 2)
-    return Report(bench.recipe.name, __version__, plan.seed, _setup(bench.model), sections, timings)
+    model = built.model
+    return Report(model.recipe.name, __version__, plan.seed, _setup(model), sections, timings)
 
 
 def _run(experiment: Experiment, context: ExperimentContext, progress: Progress) -> Section:

@@ -8,14 +8,13 @@ import pytest
 from engine.errors import SteerError
 from engine.experiments.judgements import Judgement, read_judgements
 from engine.experiments.run import Plan, run_report
-from engine.ranking.bench import Workbench
 from tests.experiments.world import write_csv
 
 HEADER = ("rater_id", "reference_title", "soft_attribute", "less_than", "about_as", "more_than")
 
 
-def agreement(bench, path):
-    return run_report(bench, Plan(["E13"], judgements=read_judgements(path))).experiments["E13"]
+def agreement(built, path):
+    return run_report(built, Plan(["E13"], judgements=read_judgements(path))).experiments["E13"]
 
 
 def test_the_pairs_of_a_judgement():
@@ -25,10 +24,10 @@ def test_the_pairs_of_a_judgement():
     assert set(judgement.pairs(with_same=True)) == direct | {("a", "s"), ("s", "z")}
 
 
-def test_agreement_on_judgements_worked_out_by_hand(bench, tmp_path):
+def test_agreement_on_judgements_worked_out_by_hand(built, tmp_path):
     def ranked(tag):
-        order = np.argsort(bench.model.dial(tag).known)
-        return [bench.catalogue.titles[order[n]] for n in (1, 20, -2)]
+        order = np.argsort(built.model.dial(tag).known)
+        return [built.model.dataset.catalogue.titles[order[n]] for n in (1, 20, -2)]
 
     low, middle, high = ranked("scary")
     dry, damp, _ = ranked("sad")
@@ -38,7 +37,7 @@ def test_agreement_on_judgements_worked_out_by_hand(bench, tmp_path):
         (1, dry, "tearful", "", "", json.dumps([damp])),
         (1, dry, "slow-paced", "", "", json.dumps([damp])),
     ]
-    section = agreement(bench, write_csv(tmp_path / "judged.csv", HEADER, rows))
+    section = agreement(built, write_csv(tmp_path / "judged.csv", HEADER, rows))
 
     def shares(key):
         found = section.table(key).records()
@@ -48,9 +47,9 @@ def test_agreement_on_judgements_worked_out_by_hand(bench, tmp_path):
     assert shares("inferred")["scary"] == (5, 0.6)
 
 
-def test_judgements_of_other_titles_skip_the_experiment(bench, tmp_path):
+def test_judgements_of_other_titles_skip_the_experiment(built, tmp_path):
     path = write_csv(tmp_path / "judged.csv", HEADER, [(1, "Up", "scary", "", "", '["Alien"]')])
-    assert "No judgement names a tag of this data" in agreement(bench, path).skipped
+    assert "No judgement names a tag of this data" in agreement(built, path).skipped
 
 
 @pytest.mark.parametrize(
@@ -67,8 +66,8 @@ def test_a_broken_file_says_what_is_wrong(header, rows, problem, tmp_path):
         read_judgements(write_csv(tmp_path / "judged.csv", header, rows))
 
 
-def test_the_films_scores_agree_with_people(shared):
-    section = agreement(Workbench.load("films"), shared("data/soft-attributes/soft-attributes.csv"))
+def test_the_films_scores_agree_with_people(film_build, shared):
+    section = agreement(film_build, shared("data/soft-attributes/soft-attributes.csv"))
     *tags, pooled = section.table("agreement").records()
     assert len(tags) == 7
     assert pooled["tag scores"].mean >= 0.77

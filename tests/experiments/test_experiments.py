@@ -4,16 +4,22 @@ import json
 import re
 import sys
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from engine import experiments
-from engine.cache.build import Built
 from engine.experiments import e08_shared_intent, e11_placement
-from engine.experiments.report import to_json
+from engine.experiments.context import ExperimentContext
+from engine.experiments.measures import recall
+from engine.experiments.ranking import dials_of, ranked
 from engine.experiments.run import Plan, known_experiments, run_report
-from engine.ranking.bench import Workbench
+from engine.scoring.users import UserBatch
+from engine.steering.baselines import Rerank
+from engine.steering.classic import Classic
+from engine.steering.options import RerankOptions
 from steer_tui.report.html import html_page
 from steer_tui.report.markdown import markdown
 from tests.experiments.world import World
@@ -21,22 +27,22 @@ from tests.experiments.world import World
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
-def report_of(bench, *only, size=6, seed=0):
+def report_of(built, *only, size=6, seed=0):
     sizes = {code: size for code, each in known_experiments().items() if each.sample}
-    return run_report(bench, Plan(only, seed, sizes))
+    return run_report(built, Plan(only, seed, sizes))
 
 
 def prose(report):
     """The report as it is read, once it is known to hold no NaN."""
-    json.dumps(to_json(report), allow_nan=False)
+    json.dumps(report.to_dict(), allow_nan=False)
     text = markdown(report)
     assert not re.search(r"\b(nan|inf|None)\b", text + html_page(report))
     return text
 
 
 @pytest.fixture(scope="module")
-def report(bench):
-    return report_of(bench, size=24)
+def report(built):
+    return report_of(built, size=24)
 
 
 def rows(report, code, key):
@@ -71,9 +77,12 @@ def test_cross_talk_has_steerability_on_its_diagonal(report):
         assert row[dial].mean == pytest.approx(own[dial]["slope per σ"].mean)
 
 
-def test_the_genre_filter_lists_only_its_genre(report, bench):
+def test_the_genre_filter_lists_only_its_genre(report, built):
     lists = next(b for b in report.experiments["E4"].blocks if getattr(b, "lists", None)).lists
-    genres = [bench.catalogue.genres[bench.catalogue.row_of[e.id]] for e in lists["horror filter"]]
+    genres = [
+        built.model.dataset.catalogue.genres[built.model.dataset.catalogue.row_of[e.id]]
+        for e in lists["horror filter"]
+    ]
     assert genres == [["horror"]] * 10
 
 
@@ -99,7 +108,49 @@ def test_the_contest_is_at_one_response_and_from_the_models_own_list(report):
     found = rows(report, "E12", "open")
     responses = [row["response"].mean for row in found.values()]
     assert responses == pytest.approx([responses[0]] * 5, abs=1e-6)
-    assert found["calibrated"]["recall at rest"] == found["rerank"]["recall at rest"]
+    for rival in ("directions alone", "rerank", "filter"):
+        assert found[rival]["recall at rest"] == found["calibrated"]["recall at rest"]
+
+
+def test_the_contest_is_run_on_the_default_taste(report, built):
+    context = ExperimentContext(built)
+    holdout = context.with_hybrid(context.holdout())
+    users = context.users(holdout.candidates, most=24)
+
+    def recall_at_rest(taste):
+        steering = partial(Rerank, options=RerankOptions(taste=taste))
+        [lists] = ranked(steering, holdout.model, users, [{}])
+        return recall(lists, holdout.wanted(users)).mean()
+
+    reported = rows(report, "E12", "open")["calibrated"]["recall at rest"].mean
+    assert reported == pytest.approx(recall_at_rest("hybrid"))
+    assert reported != pytest.approx(recall_at_rest("als"))
+
+
+def test_a_held_tag_drifts_less(report):
+    found = rows(report, "E12", "held").values()
+    free, held = (sum(abs(row[key].mean) for row in found) for key in ("drift", "drift, held"))
+    assert held < free
+    assert all(row["dial"] != row["tag"] and row["response, held"].above_zero for row in found)
+
+
+def test_the_measures_of_two_dials_worked_out_user_by_user(report, built):
+    context = ExperimentContext(built)
+    model = context.holdout().model
+    dials, dead, with_both = dials_of(model), [], []
+    for user in context.users(context.holdout().candidates, most=24):
+        classic, shares = Classic(UserBatch.of_users(model, [user])), []
+        [rest] = classic.rank({}, 10)
+        for other, dial in zip([dials[-1], *dials], dials, strict=False):
+            means = [dial.known[classic.rank({other: 2, dial: n}, 10)].mean() for n in range(5)]
+            dead += [after < before + 1e-6 for before, after in pairwise(means)]
+            high = [d.known >= np.quantile(d.known, 0.75) for d in (other, dial)]
+            if new := sorted(set(classic.rank({other: 3, dial: 3}, 10)[0]) - set(rest)):
+                shares.append(np.mean(high[0][new] & high[1][new]))
+        with_both.append(np.mean(shares))
+    found = rows(report, "E12", "together")["classic"]
+    assert found["dead presses"].mean == pytest.approx(np.mean(dead))
+    assert found["newcomers with both tags"].mean == pytest.approx(np.mean(with_both))
 
 
 def test_a_direction_moves_hidden_items_and_a_filter_cannot(report):
@@ -108,9 +159,9 @@ def test_a_direction_moves_hidden_items_and_a_filter_cannot(report):
     assert found["filter"]["hidden response"].mean == pytest.approx(0, abs=1e-6)
 
 
-def test_an_experiment_does_not_depend_on_which_others_run(bench, report):
-    assert report_of(bench, "E10", size=24).experiments["E10"] == report.experiments["E10"]
-    assert report_of(bench, "E10", size=24, seed=1).experiments["E10"] != report.experiments["E10"]
+def test_an_experiment_does_not_depend_on_which_others_run(built, report):
+    assert report_of(built, "E10", size=24).experiments["E10"] == report.experiments["E10"]
+    assert report_of(built, "E10", size=24, seed=1).experiments["E10"] != report.experiments["E10"]
 
 
 @pytest.mark.parametrize(
@@ -128,37 +179,39 @@ def test_an_experiment_does_not_depend_on_which_others_run(bench, report):
     ],
 )
 def test_odd_data_skips_a_part_and_says_why(world, reasons, tmp_path):
-    text = prose(report_of(Workbench.load(world.write(tmp_path / "odd"), tmp_path)))
+    text = prose(report_of(world.build(tmp_path)))
     assert all(reason in text for reason in reasons)
     assert "Each dial on its own tag" in text
 
 
-def test_with_no_opposed_pair_only_what_needs_pairs_is_skipped(bench, monkeypatch):
+def test_with_no_opposed_pair_only_what_needs_pairs_is_skipped(built, monkeypatch):
     for module in (e08_shared_intent, e11_placement):
         monkeypatch.setattr(module, "opposed_pairs", lambda *_: np.empty((2, 0), int))
-    report = report_of(bench, "E8", "E11")
+    report = report_of(built, "E8", "E11")
     assert "cosine ≤ 0" in report.experiments["E8"].skipped
     assert "Pair overlap is left out" in prose(report)
     assert list(rows(report, "E11", "placements")["centroid"])[-1] == "slope per σ"
 
 
-def test_outside_factors_are_never_retrained_or_graded_on_recall(bench, tmp_path):
-    built = bench.built
-    factors = replace(built.fit.factors, settings=replace(built.fit.factors.settings, trainer="x"))
-    fit, model = replace(built.fit, factors=factors), replace(built.model, factors=factors)
-    report = report_of(Workbench(Built(built.data, fit, model, built.personas), tmp_path))
+def test_outside_factors_are_never_retrained_or_graded_on_recall(built, tmp_path):
+    own = built.model.factors
+    factors = replace(own, settings=replace(own.settings, trainer="x"))
+    model = replace(built.model, factors=factors, ease=None)
+    report = report_of(replace(built, home=tmp_path, model=model))
     assert "The factors come from elsewhere (x)" in prose(report)
     assert not re.search(r"\| (recall|serendipity)", prose(report))
     assert "own list kept" in rows(report, "E12", "open")["calibrated"]
-    assert not list(tmp_path.glob("cache/factors-*"))
+    assert "the factors' prediction, with familiarity" in prose(report)
+    kept = {path.name.partition("-")[0] for path in tmp_path.glob("cache/*.npz")}
+    assert kept == {"directions", "profiles"}  # for the contests with hidden scores
 
 
-def test_a_new_module_is_a_new_experiment(bench, tmp_path, monkeypatch, request):
+def test_a_new_module_is_a_new_experiment(built, tmp_path, monkeypatch, request):
     (tmp_path / "e14_count.py").write_text(
         "from engine.experiments.context import Experiment\n"
         "from engine.experiments.blocks import Finding\n"
-        "EXPERIMENT = Experiment('E14', 'Count', 'How many?', lambda context: [Finding(context.nouns)])\n"
+        "EXPERIMENT = Experiment('E14', 'Count', 'How many?', lambda c: [Finding(c.nouns)])\n"
     )
     monkeypatch.setattr(experiments, "__path__", [*experiments.__path__, str(tmp_path)])
     request.addfinalizer(lambda: sys.modules.pop("engine.experiments.e14_count"))
-    assert "**E14** · books" in prose(report_of(bench, "E14"))
+    assert "**E14** · books" in prose(report_of(built, "E14"))

@@ -5,20 +5,20 @@ from dataclasses import replace
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from engine.cache.build import Built
-from engine.cache.stages import model_stage
+from engine.cache.stages import CachedStages
 from engine.cache.store import Store
 from engine.data.dataset import Histories, TagScores
 from engine.experiments import ranking
-from engine.experiments.contest import CONTESTANTS
+from engine.experiments.contest import CONTESTANTS, contest
 from engine.experiments.contest_hidden import hidden_items
 from engine.experiments.context import ExperimentContext
 from engine.experiments.pairs import opposed_pairs
 from engine.experiments.run import Plan, run_report
-from engine.model import als, holdout
+from engine.model import als, fit
+from engine.model.holdout import Split
+from engine.progress import silent
+from engine.recommender import Recommender
 from engine.steering.classic import Classic
-from engine.ranking.bench import Workbench
-from engine.ranking.query import Query
 
 USERS = np.arange(6)
 
@@ -27,70 +27,125 @@ def pairs_of(histories):
     return set(zip(histories.owners.tolist(), histories.items.tolist(), strict=True))
 
 
-def with_data(bench, home, **parts):
-    """The same built factors over other data, with an empty cache."""
-    data, fit = bench.built.data.changed(**parts), bench.built.fit
-    model = replace(model_stage(Store(home), data, fit), pinned_dials=tuple(bench.model.reference_dials))
-    return Workbench(Built(data, fit, model, bench.built.personas), home)
+def with_data(built, home, **parts):
+    """The same built factors, settings and dials over other data, in another cache."""
+    data, own = built.data.changed(**parts), built.model
+    stages = CachedStages(Store(home), data)
+    model = stages.with_hybrid(stages.steerable(own.factors), own.ease.settings)
+    model = replace(model, fixed_dials=tuple(own.reference_dials))
+    return replace(built, home=home, data=data, model=model)
+
+
+def with_spare_tag(built, home, flipped):
+    """With one more tag, which is no dial, and with every score of the `flipped` items reversed."""
+    tags = built.model.dataset.tags
+    scores = np.vstack([tags.scores, tags.scores[0] * tags.scores[1]])
+    changed = TagScores([*tags.names, "spare"], np.where(flipped, 1 - scores, scores))
+    return ExperimentContext(with_data(built, home, tags=changed))
 
 
 def every_list(model):
     return [ranking.swept(steering, model, USERS, (0, 2)) for steering in CONTESTANTS.values()]
 
 
-def test_every_fit_of_a_report_leaves_out_one_splits_held_out_ratings(bench, tmp_path, monkeypatch):
-    trained_on, train = [], als.train
-    monkeypatch.setattr(als, "train", lambda h, *rest: trained_on.append(h) or train(h, *rest))
-    plan = Plan(["E1", "E10", "E11"], samples={"E10": 5, "E11": 5})
-    run_report(with_data(bench, tmp_path), plan)
-    everything = pairs_of(bench.dataset.histories)
-    held_out = [pairs_of(ExperimentContext(bench).split(n).held_out) for n in range(3)]
-    assert len(trained_on) > 3 and all(held_out)
-    assert all(everything - pairs_of(seen) in held_out for seen in trained_on)
+def spy_on(monkeypatch, module, name):
+    """The histories that a fitting function is called with, from now on."""
+    given, function = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda h, *rest: given.append(h) or function(h, *rest))
+    return given
 
 
-def test_other_held_out_ratings_give_the_same_model_and_lists(bench, tmp_path, monkeypatch):
-    holdout, parts = ExperimentContext(bench).holdout(), ExperimentContext(bench).split(0)
+def test_every_fit_of_a_report_leaves_out_one_splits_held_out_ratings(built, tmp_path, monkeypatch):
+    by_als, by_ease = spy_on(monkeypatch, als, "train"), spy_on(monkeypatch, fit, "fit_ease")
+    plan = Plan(["E1", "E10", "E11", "E12"], samples={"E10": 5, "E11": 5, "E12": 2})
+    run_report(replace(built, home=tmp_path), plan)
+    everything = pairs_of(built.model.dataset.histories)
+    held_out = [pairs_of(ExperimentContext(built).split(n).held_out) for n in range(3)]
+    assert len(by_als) > 3 and by_ease and all(held_out)
+    assert all(everything - pairs_of(seen) in held_out for seen in by_als)
+    assert all(everything - pairs_of(seen) == held_out[0] for seen in by_ease)
+
+
+def test_only_the_contest_fits_the_hybrid(built, tmp_path):
+    plan = Plan(["E7", "E10", "E11"], samples={"E7": 2, "E10": 2, "E11": 2})
+    run_report(replace(built, home=tmp_path), plan)
+    kept = {path.name.partition("-")[0] for path in tmp_path.glob("cache/*.npz")}
+    assert kept == {"factors", "radius", "directions"}
+
+
+def test_other_held_out_ratings_give_the_same_model_and_lists(built, tmp_path, monkeypatch):
+    context = ExperimentContext(built)
+    holdout, parts = context.with_hybrid(context.holdout()), context.split(0)
     n_items = parts.train.n_items
     unread = [np.setdiff1d(np.arange(n_items), parts.train.items_of(u))[:3] for u in range(70)]
     swapped = Histories.of([dict.fromkeys(rows.tolist(), 1.0) for rows in unread], n_items)
     whole = Histories.of(
         [dict.fromkeys([*parts.train.items_of(u), *unread[u]], 1.0) for u in range(70)], n_items
     )
-    other_bench = with_data(bench, tmp_path, histories=whole)
-    monkeypatch.setattr(ExperimentContext, "split", lambda *_: holdout.Split(parts.train, swapped))
-    other = ExperimentContext(other_bench).holdout()
+    other_context = ExperimentContext(with_data(built, tmp_path, histories=whole))
+    monkeypatch.setattr(ExperimentContext, "split", lambda *_: Split(parts.train, swapped))
+    other = other_context.with_hybrid(other_context.holdout())
 
     assert pairs_of(other.held_out) != pairs_of(holdout.held_out)
     assert not pairs_of(holdout.held_out) & pairs_of(holdout.model.dataset.histories)
     assert_array_equal(other.model.factors.items, holdout.model.factors.items)
+    assert_array_equal(other.model.ease.weights, holdout.model.ease.weights)
     assert_array_equal(other.model.space.counts, parts.train.item_counts)
     for ours, theirs in zip(every_list(holdout.model), every_list(other.model), strict=True):
         assert_array_equal(ours, theirs)
 
 
-def test_other_hidden_scores_give_the_same_lists(bench, tmp_path):
-    tags, hidden = bench.dataset.tags, hidden_items(bench.dataset.n_items, 0.4, seed=0)
-    flipped = TagScores(tags.names, np.where(hidden, 1 - tags.scores, tags.scores))
-    labs = ExperimentContext(bench), ExperimentContext(with_data(bench, tmp_path, tags=flipped))
-    ours, theirs = (every_list(context.with_hidden_scores(context.holdout(), hidden)) for context in labs)
-    assert (labs[0].holdout().model.dial("scary").known != flipped.scores[tags.row_of["scary"]]).any()
-    for first, second in zip(ours, theirs, strict=True):
+def test_the_contests_taste_knows_tags_that_are_not_dials(built, tmp_path):
+    context = with_spare_tag(built, tmp_path, flipped=False)
+    model = context.with_hybrid(context.holdout()).model
+    assert "spare" not in model.reference_dials
+    assert_array_equal(model.profiles.vectors, context.model.profiles.vectors)
+
+
+def test_other_hidden_scores_give_the_same_taste_and_lists(built, tmp_path):
+    hidden = hidden_items(built.model.dataset.n_items, 0.4, seed=0)
+    plain = with_spare_tag(built, tmp_path / "plain", flipped=False)
+    flipped = with_spare_tag(built, tmp_path / "flipped", flipped=hidden)
+    assert (plain.holdout().model.dial("scary").known != flipped.model.dial("scary").known).any()
+
+    ours, theirs = (each.with_hidden_scores(each.holdout(), hidden) for each in (plain, flipped))
+    every_tag = plain.model.dataset.tags.scores
+    assert_array_equal(ours.profiles.scores, np.where(hidden, np.nan, every_tag))
+    assert_array_equal(ours.ease.weights, theirs.ease.weights)
+    for first, second in zip(every_list(ours), every_list(theirs), strict=True):
         assert_array_equal(first, second)
 
 
-def test_the_report_ranks_as_the_explorer_does_in_blocks_of_any_size(bench, monkeypatch):
-    monkeypatch.setattr(holdout, "CELLS_AT_ONCE", 4 * bench.dataset.n_items)
-    lists = ranking.swept(Classic, bench.model, USERS)
+def test_directions_alone_cannot_see_known_scores(built):
+    """Only the table of scores differs between the two: the probes and the taste are the same."""
+    model, dataset = built.model, built.model.dataset
+    flipped = TagScores(dataset.tags.names, 1 - dataset.tags.scores)
+    misinformed = replace(model, dataset=replace(dataset, tags=flipped))
+    wanted = dataset.histories.take(USERS)
+    ours, theirs = (
+        contest(each, model, USERS, wanted, (-2, 0, 0.5, 3), silent, "")
+        for each in (model, misinformed)
+    )
+    assert_array_equal(ours["directions alone"].lists, theirs["directions alone"].lists)
+    assert ours["directions alone"].response[:, -1].mean() > 0.02
+    assert (ours["calibrated"].lists != theirs["calibrated"].lists).any()
+
+
+def test_the_report_ranks_as_the_explorer_does_in_blocks_of_any_size(built, monkeypatch):
+    model, dataset, door = built.model, built.model.dataset, Recommender(built)
+    monkeypatch.setattr("engine.model.holdout.CELLS_AT_ONCE", 4 * dataset.n_items)
+    lists = ranking.swept(Classic, model, USERS)
     for user in USERS:
-        query = Query(bench.user(bench.dataset.user_ids[user]), steering="classic", top=20)
-        shown = bench.listing(query.turned(bench.model.reference_dials[1], 2))
-        assert lists[1, -1, user].tolist() == shown.rows
-        assert lists[1, ranking.REST, user].tolist() == shown.rest
+        for step, dials in ((ranking.REST, {}), (-1, {model.reference_dials[1]: 2})):
+            shown = door.recommend(
+                user=dataset.user_ids[user], dials=dials, steering="classic", top=20
+            )
+            rows = [dataset.catalogue.row_of[item.id] for item in shown.items]
+            assert lists[1, step, user].tolist() == rows
 
 
-def test_pairs_are_opposed_and_share_nobody(bench):
-    pairs = opposed_pairs(bench.model, np.arange(70), most=12, seed=0)
-    first, second = bench.model.space.centroids(bench.dataset.histories)[pairs]
+def test_pairs_are_opposed_and_share_nobody(built):
+    pairs = opposed_pairs(built.model, np.arange(70), most=12, seed=0)
+    first, second = built.model.space.centroids(built.model.dataset.histories)[pairs]
     assert len(np.unique(pairs)) == 24
     assert ((first * second).sum(1) <= 0).all()

@@ -71,6 +71,11 @@ def test_serendipity_counts_liked_items_that_steering_brought_in():
     assert_allclose(measures.serendipity(lists, rest, histories([1, 2, 9], [])), [1 / 4, 0])
 
 
+def test_newcomers_were_not_listed_at_rest():
+    found = measures.newcomers(np.array([[1, 2, 3, NO_ITEM]]), np.array([[3, 1, 7, 8]]))
+    assert found.tolist() == [[NO_ITEM, 2, NO_ITEM, NO_ITEM]]
+
+
 def test_coverage():
     assert measures.coverage(np.array([[1, 2], [2, 3], [3, NO_ITEM]]), 10) == 0.3
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.cache.build import build
+from engine.data.locate import locate
+
 TRAITS = ("scary", "funny", "sad")
 HOSTILE = "A|B <script>alert(1)</script> [red]x[/zero] *y*"
 RECIPE = """format = 1
@@ -59,12 +62,16 @@ class World:
         (folder / "recipe.toml").write_text(self._recipe(), encoding="utf-8")
         return folder
 
+    def build(self, folder):
+        home = folder / "home"
+        return build(locate(self.write(folder / "shop"), home), home)
+
     def _recipe(self):
         by_fright = np.argsort(self.traits[:, 0])
         sides = zip(self.personas, (by_fright[:8], by_fright[-8:]), strict=False)
         return RECIPE.format(anchor=HOSTILE) + "".join(
-            PERSONA.format(name=name, title=f"The {name} [red]", titles=[*map(self.title, lists)])
-            for name, lists in sides
+            PERSONA.format(name=name, title=f"The {name} [red]", titles=[*map(self.title, items)])
+            for name, items in sides
         )
 
 
