@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +12,6 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from engine.errors import SteerError
-from engine.experiments.estimate import Estimate
 from engine.experiments.blocks import (
     Chart,
     Column,
@@ -20,15 +20,17 @@ from engine.experiments.blocks import (
     Lists,
     Point,
     Sentence,
+    Table,
     change,
     number,
     table,
 )
-from engine.experiments.report import Report, Section, Setup, to_json
+from engine.experiments.estimate import Estimate
+from engine.experiments.report import Report, Section, Setup
 from steer_tui.report import cells, charts
 from steer_tui.report.files import write_report
 from steer_tui.report.html import html_page
-from steer_tui.report.markdown import markdown
+from steer_tui.report.markdown import markdown, plain
 from steer_tui.report.terminal import load_report, pages, summary
 
 ODD = '[red]a|b[/x] <script>"'
@@ -151,12 +153,31 @@ def test_a_saved_report_reads_back_the_same(tmp_path):
     assert load_report(saved) == REPORT
 
 
+def test_to_dict_is_what_the_file_holds(tmp_path):
+    *_, saved = write_report(REPORT, tmp_path)
+    assert json.loads(saved.read_text("utf-8")) == REPORT.to_dict()
+
+
+def test_a_report_of_the_first_release_loads_whole_and_renders():
+    path = Path(__file__).parents[1] / "fixtures" / "v1" / "report.json"
+    report = load_report(path)
+    assert report.to_dict() == json.loads(path.read_text("utf-8"))
+
+    on_screen = "".join(printed(page, 400) for _, page in pages(report))
+    on_the_page = "".join(Page(html_page(report)).texts)
+    for section in report.experiments.values():
+        titles = [block.title for block in section.blocks if isinstance(block, Table)]
+        assert titles and section.findings
+        for text in (*titles, *(finding.text for finding in section.findings)):
+            assert text in on_screen and text in on_the_page and plain(text) in markdown(report)
+
+
 def test_a_saved_report_cannot_reach_the_terminal(tmp_path):
     *_, saved = write_report(replace(REPORT, data="a\x1b[2Jb"), tmp_path)
     assert load_report(saved).data == "ab"
 
 
-WHOLE = json.dumps(to_json(REPORT))
+WHOLE = json.dumps(REPORT.to_dict())
 
 
 @pytest.mark.parametrize(
