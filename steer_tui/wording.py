@@ -1,5 +1,6 @@
 """How numbers and names read, on the screen and in the commands' output alike."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,16 @@ def title_of(model: "Recommender", item_id: str) -> str:
     """A saved history may name items that this edition of the data lacks."""
     title = model.title(item_id)
     return title.title if title else f"(id {clean(item_id)}, not in this catalogue)"
+
+
+def byline(model: "Recommender", item_id: str, most_genres: int | None = None) -> str:
+    title = model.title(item_id)
+    parts = [title.author, ", ".join(title.genres[:most_genres])] if title else []
+    return " · ".join(filter(None, parts))
+
+
+def bare_title(title: str) -> str:
+    return re.sub(r"(?<=.) \([^()]*\)$", "", title)
 
 
 def movement(rank: int, rank_at_rest: int | None) -> str:

@@ -37,10 +37,6 @@ class TitleSearch:
         self.catalogue = catalogue
         self._counts = counts
 
-    def prepare(self) -> None:
-        """Builds the indexes now, so that the first keystroke does not wait for them."""
-        self.search("prepare every index")
-
     def search(self, text: str, limit: int = 20) -> list[int]:
         """Rows, best first: whole titles, then the best known that have the words typed."""
         text = clean(text[:MAX_TEXT_LENGTH])

@@ -79,9 +79,10 @@ def record(
 
 def _check(script: "Script", opener: "Opener") -> None:
     from steer_tui.recording.timeline import differences
+    from steer_tui.script.grammar import Expect
 
     found = differences(script, opener)
-    expected = sum(step.words.verb == "expect" for step in script.steps)
+    expected = sum(isinstance(step.command, Expect) for step in script.steps)
     for difference in found:
         say(f"{script.path.name}, line {difference.line}: the list has changed.", "bold")
         print_table(["Place", "Recorded", "Now"], difference.ranks)

@@ -1,135 +1,63 @@
-"""The explorer: turns keys and clicks into commands, runs them, and shows the result."""
-
-from collections.abc import Awaitable
-from contextlib import suppress
-from inspect import isawaitable
-from pathlib import Path
-from typing import TYPE_CHECKING
+"""The explorer: hands each key to its binding, and shows the scene that results."""
 
 from textual import events
 
-from engine.data.text import clean
-from engine.errors import SteerError
-from engine.workbench.bench import Workbench
-from steer_tui.explorer.actions import ACTIONS, FOOTERS
+from steer_tui.explorer.flows import saving
+from steer_tui.explorer.host import Host
 from steer_tui.explorer.keymap import Keymap
-from steer_tui.explorer.screen import MainScreen
-from steer_tui.explorer.session.command import Command
-from steer_tui.explorer.session.session import Session
-from steer_tui.explorer.session.state import State
-from steer_tui.explorer.settings import remember_theme
-from steer_tui.explorer.themes import ThemedApp
-
-if TYPE_CHECKING:
-    from steer_tui.recording.recorder import Recorder
+from steer_tui.explorer.keys import bindings_of
+from steer_tui.explorer.screen import ALL_BINDINGS, MainScreen
+from steer_tui.session.command import Command
+from steer_tui.session.session import Session
 
 
-class Dropped(Exception):
-    """The person left a dialog, which ends the flow that opened it."""
-
-
-class Explorer(ThemedApp[None]):
+class Explorer(Host):
     def __init__(self, session: Session, keymap: Keymap | None = None) -> None:
-        super().__init__(session.state.theme)
-        self.session = session
-        self.keymap = keymap or Keymap()
-        self.recorder: Recorder | None = None
-        self.playing: str | None = None  # the action on show while a script plays
-        self._typed_ahead: list[events.Key] | None = None
+        super().__init__(session, keymap or Keymap(ALL_BINDINGS))
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self.session.scene)
+        self.main = MainScreen(self.scene)
         return self.main
 
-    @property
-    def state(self) -> State:
-        return self.session.state
-
-    @property
-    def bench(self) -> Workbench:
-        return self.session.bench
-
-    def do(self, command: Command) -> None:
-        theme = self.state.theme
-        try:
-            self.session.run(command)
-            if self.recorder:
-                self.recorder.add(command, self.session)
-            if self.state.theme != theme and self.playing is None:
-                remember_theme(self.state.theme)
-        except SteerError as error:
-            self.session.tell(clean(str(error)))
-        self.redraw()
-
-    def tell(self, notice: str) -> None:
-        self.session.tell(clean(notice))
-        self.redraw()
+    def on_mount(self) -> None:
+        self.set_keymap(self.keymap.for_textual())
 
     def redraw(self) -> None:
         self.theme = self.state.theme
-        self.main.show(self.session.scene)
+        self.main.show(self.scene)
 
-    def act(self, what: Command | str) -> None:
-        """Carries out a command, or an action by name."""
-        run = what if isinstance(what, Command) else ACTIONS[what].run
-        result = run if isinstance(run, Command) else run(self)
-        if isinstance(result, Command):
-            self.do(result)
-        elif isawaitable(result):
-            self._typed_ahead = self._typed_ahead or []
-            self.run_worker(self._follow(result))
+    def actions(self) -> list[str]:
+        return [*bindings_of(type(self.main.listener)), *bindings_of(MainScreen)]
 
-    def press(self, key: str, character: str | None) -> None:
-        if action := self.keymap.action(key, character, self.state):
-            self.act(action.name)
+    async def request(self, what: Command | str) -> None:
+        if isinstance(what, Command):
+            self.do(what)
+            return
+        for node in (self.main.listener, self.main):
+            if binding := bindings_of(type(node)).get(what):
+                await self.run_action(binding.action, node)
+                return
 
-    def hints(self) -> list[tuple[str, str, str | None]]:
-        """For the footer: keys, what they do here, and the action that a click there takes."""
-        state = self.state
-        shown = FOOTERS["list" if state.in_list and state.view != "why" else state.view]
-        return [
-            ("".join(map(self.keymap.label, names.split())), label, names.split()[-1])
-            for names, label in (shown | {"help": "help", "quit": "quit"}).items()
-        ]
-
-    def toggle_recording(self, path: Path | None = None) -> None:
-        from steer_tui.recording.recorder import Recorder
-
-        try:
-            if stopped := self.recorder:
-                self.recorder = None
-                stopped.finish()
-                self.session.tell(f"Recorded. Play it with: steer-tui replay {stopped.path}")
-            else:
-                self.recorder = Recorder(self.session, path)
-                stop, caption = self.keymap.label("record"), self.keymap.label("caption")
-                self.session.tell(f"Recording. {stop} stops; {caption} adds a caption.")
-        except SteerError as error:
-            self.session.tell(clean(str(error)))
-        self.redraw()
+    async def press(self, event: events.Key) -> None:
+        self.main.set_focus(self.main.listener, scroll_visible=False)
+        if active := self.main.active_bindings.get(event.key):
+            await self.run_action(active.binding.action, active.node)
 
     async def on_event(self, event: events.Event) -> None:
         """Keys are taken here, in the order typed, before any can go to the wrong screen."""
         if not isinstance(event, events.Key) or event.is_forwarded or event.key == "ctrl+q":
             await super().on_event(event)
-        elif self._typed_ahead is not None:
-            self._typed_ahead.append(event)
+        elif self.typed_ahead is not None:
+            self.typed_ahead.append(event)
         elif self.screen is self.main:
-            self.press(event.key, event.character)
+            await self.press(event)
         else:
             await super().on_event(event)
 
-    def release_keys(self) -> None:
-        """Hands on what was typed while a dialog was opening."""
-        typed, self._typed_ahead = self._typed_ahead or [], None
-        for event in typed:
-            self.post_message(events.Key(event.key, event.character))
+    def on_app_focus(self) -> None:
+        """The person may be back from an import in another window."""
+        self.session.refresh()
+        self.redraw()
 
-    async def _follow(self, flow: Awaitable[object]) -> None:
-        try:
-            with suppress(Dropped):
-                await flow
-        except SteerError as error:
-            self.tell(str(error))
-        finally:
-            self.release_keys()
+    async def action_quit(self) -> None:
+        self.act(saving.leave(self))

@@ -13,16 +13,16 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import ProgressBar, Static
 
+import engine
+from engine import Recommender, SteerError
 from engine.data.text import clean
-from engine.errors import SteerError
 from engine.progress import Stopped
-from engine.workbench.bench import Workbench
-from steer_tui.explorer.themes import ThemedApp
+from steer_tui.explorer.themed_app import ThemedApp
 
-Outcome = Workbench | SteerError | None  # None: cancelled
+Outcome = Recommender | SteerError | None  # None: cancelled
 
 
-def built(outcome: Outcome) -> Workbench | None:
+def built(outcome: Outcome) -> Recommender | None:
     if isinstance(outcome, SteerError):
         raise outcome
     return outcome
@@ -84,7 +84,7 @@ class BuildScreen(Screen[Outcome]):
 
         outcome: Outcome = None
         try:
-            outcome = Workbench.load(self._data, self._home, report)
+            outcome = engine.load(self._data, home=self._home, progress=report)
         except SteerError as error:
             outcome = error
         except Stopped:

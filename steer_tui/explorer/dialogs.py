@@ -1,5 +1,6 @@
 """The two dialogs: type an answer, or search and pick."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -10,8 +11,8 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from engine import SteerError
 from engine.data.text import clean
-from engine.errors import SteerError
 
 MOST_CHOICES = 40  # a long list is slow to refill at every keystroke
 
@@ -49,7 +50,7 @@ class Dialog(ModalScreen[Answer | None]):
     KEYS = ""
 
     def __init__(self, title: str, note: str = "", value: str = "") -> None:
-        super().__init__()
+        super().__init__(name=title)
         self._heading, self._note, self._value = title, note, value
         self.when_ready: Callable[[], None] = lambda: None
 
@@ -78,14 +79,19 @@ class Prompt(Dialog[Answer]):
     KEYS = "enter accepts · esc cancels"
 
     def __init__(
-        self, title: str, note: str, accept: Callable[[str], Answer], value: str = ""
+        self, title: str, note: str, accept: Callable[[str], Answer], value: str, *, slow: bool
     ) -> None:
         super().__init__(title, note, value)
-        self._accept = accept
+        self._accept, self._slow = accept, slow
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        text = event.value.strip()
         try:
-            answer = self._accept(event.value.strip())
+            if self._slow:
+                self.say("Reading…")
+                answer = await asyncio.to_thread(self._accept, text)
+            else:
+                answer = self._accept(text)
         except SteerError as error:
             self.say(str(error), error=True)
         else:

@@ -1,15 +1,14 @@
-"""Which key does what: the defaults of the table of actions, under a person's keys.toml."""
+"""Which keys each action has: those of its binding, unless a person's keys.toml says otherwise."""
 
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
+from textual.binding import Binding
 from textual.keys import Keys
 
 from engine.errors import SteerError, unknown
-from steer_tui.explorer.actions import ACTIONS, Action
-from steer_tui.explorer.session.state import State
 
 FORMAT = 1
 _NAMED_KEYS = {key.value for key in Keys}
@@ -25,29 +24,34 @@ _LABELS = {
 
 
 class Keymap:
-    def __init__(self, remapped: Mapping[str, list[str]] | None = None) -> None:
+    def __init__(
+        self, bindings: Mapping[str, Binding], remapped: Mapping[str, list[str]] | None = None
+    ) -> None:
         """A key given to one action is taken from those that have it by default."""
-        remapped = remapped or {}
-        taken = {key for keys in remapped.values() for key in keys}
+        self.bindings, self._remapped = bindings, remapped or {}
+        taken = {key for keys in self._remapped.values() for key in keys}
         self._keys = {
-            name: remapped.get(name, [key for key in action.keys.split() if key not in taken])
-            for name, action in ACTIONS.items()
+            name: self._remapped.get(name, [k for k in binding.key.split(",") if k not in taken])
+            for name, binding in bindings.items()
         }
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, bindings: Mapping[str, Binding], path: Path) -> Self:
         try:
-            settings = tomllib.loads(path.read_text("utf-8-sig"))
-            return cls(_checked(settings))
+            return cls(bindings, _checked(tomllib.loads(path.read_text("utf-8-sig")), bindings))
         except FileNotFoundError:
-            return cls()
+            return cls(bindings)
         except (OSError, ValueError, SteerError) as error:
             raise SteerError(f"{path} cannot be used.", str(error)) from error
 
-    def action(self, key: str, character: str | None, state: State) -> Action | None:
-        pressed = {key, character} if character and character.isprintable() else {key}
-        wanted = (ACTIONS[name] for name, keys in self._keys.items() if pressed & set(keys))
-        return next((action for action in wanted if action.when(state)), None)
+    def for_textual(self) -> dict[str, str]:
+        """Textual passes over an empty entry, so an action with no key gets one that no one has."""
+        spelled = {",": "comma", " ": "space"}
+        return {
+            name: ",".join(spelled.get(key, key) for key in keys) or f"none-{name}"
+            for name, keys in self._keys.items()
+            if self._remapped
+        }
 
     def label(self, name: str) -> str:
         """An action's first key, as a person reads it."""
@@ -57,13 +61,13 @@ class Keymap:
         return " ".join(_LABELS.get(key, key.replace("ctrl+", "^")) for key in self._keys[name])
 
 
-def _checked(settings: dict[str, object]) -> dict[str, list[str]]:
+def _checked(settings: dict[str, object], actions: Mapping[str, Binding]) -> dict[str, list[str]]:
     if settings.pop("format", FORMAT) != FORMAT:
         raise SteerError(f"This steer-tui reads format {FORMAT}.", "Upgrade, or mend that line.")
     remapped = {}
     for name, value in settings.items():
-        if name not in ACTIONS:
-            raise unknown("action", name, ACTIONS)
+        if name not in actions:
+            raise unknown("action", name, actions)
         keys = value if isinstance(value, list) else str(value).split()
         remapped[name] = [key if len(key) == 1 else key.lower() for key in map(str, keys)]
         for key in remapped[name]:

@@ -1,55 +1,46 @@
 """Starts the explorer, after a build with a screen of its own if one is due."""
 
-import gc
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import engine
+from engine import Recommender
 from engine.folders import user_folder
 from engine.progress import Stopped
+from steer_tui.explorer.app import Explorer
+from steer_tui.explorer.building import FirstBuild, built
+from steer_tui.explorer.keymap import Keymap
+from steer_tui.explorer.screen import ALL_BINDINGS
+from steer_tui.explorer.settings import remembered_theme
+from steer_tui.explorer.views import VIEWS
+from steer_tui.script.recorder import Recorder
+from steer_tui.session.session import Session
+from steer_tui.session.view_commands import SetTheme
 
-if TYPE_CHECKING:
-    from engine.workbench.bench import Workbench
-    from steer_tui.explorer.app import Explorer
-    from steer_tui.explorer.keymap import Keymap
 
-
-def make_explorer(bench: "Workbench", persona: str | None = None) -> "Explorer":
+def make_explorer(
+    model: Recommender, persona: str | None = None, record: Path | None = None
+) -> Explorer:
     """The one way that the app is made, for the command line and for tests alike."""
-    from steer_tui.explorer.app import Explorer
-    from steer_tui.explorer.session.command import Command
-    from steer_tui.explorer.session.session import Session
-    from steer_tui.explorer.settings import remembered_theme
-
-    session = Session(bench, persona)
-    session.run(Command("theme", remembered_theme()))
-    session.adopt_saved()
-    return Explorer(session, personal_keymap())
+    session = Session(model, VIEWS, persona)
+    session.run(SetTheme(remembered_theme()))
+    session.connect()
+    app = Explorer(session, personal_keymap())
+    if record:
+        app.recorder = Recorder(session, record)
+    return app
 
 
-def personal_keymap() -> "Keymap":
-    from steer_tui.explorer.keymap import Keymap
-
-    return Keymap.read(user_folder() / "keys.toml")
+def personal_keymap() -> Keymap:
+    return Keymap.read(ALL_BINDINGS, user_folder() / "keys.toml")
 
 
-def open_or_build(data: str, home: str | Path | None) -> "Workbench | None":
+def open_or_build(data: str, home: str | Path | None) -> Recommender | None:
     """None if the person cancelled the build."""
-    gc.disable()  # a start makes many objects and no garbage
-    from engine.workbench.bench import Workbench
 
     def stop(step: str, done: float | None) -> None:
         raise Stopped  # only work that takes time reports progress, so a build is due
 
-    # The cache is read and checked while Textual is imported.
-    with ThreadPoolExecutor(1) as reader:
-        opening = reader.submit(Workbench.load, data, home, stop)
-        from steer_tui.explorer import app, settings  # noqa: F401
-    gc.freeze()
-    gc.enable()
     try:
-        return opening.result()
+        return engine.load(data, home=home, progress=stop)
     except Stopped:
-        from steer_tui.explorer.building import FirstBuild, built
-
-    return built(FirstBuild(data, home, settings.remembered_theme()).run())
+        return built(FirstBuild(data, home, remembered_theme()).run())

@@ -1,33 +1,44 @@
-"""The main screen: lays the panels out, and hands each the scene."""
+"""The main screen: lays the panels out, shows the state's view, and hands each the scene."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.containers import Container
+from textual.dom import DOMNode
 from textual.screen import Screen
 
+from steer_tui.explorer.actions import ACTIONS, GROUPED
+from steer_tui.explorer.host import Host
+from steer_tui.explorer.keys import bindings_of, key
 from steer_tui.explorer.panels.bars import FooterBar, HeaderBar, StatusBar
-from steer_tui.explorer.panels.controls import ControlPanel
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.panels.personas import PersonaPanel
-from steer_tui.explorer.panels.sheet import Sheet
 from steer_tui.explorer.panels.summary import SummaryPanel
 from steer_tui.explorer.panels.top_list import ListPanel
-from steer_tui.explorer.session.scene import Scene
-
-if TYPE_CHECKING:
-    from steer_tui.explorer.app import Explorer
+from steer_tui.explorer.panels.view import LAYOUTS, STEERING, Listener
+from steer_tui.explorer.views import VIEWS
+from steer_tui.session.scene import Scene
 
 INKS = "strong muted faint heading cool dial hot ember rise cursor chip"
-# Which parts a view has on show is up to explorer.tcss, since that depends on the room.
-LAYOUTS = dict.fromkeys(("why", "why-not", "card"), "-answer") | dict.fromkeys(
-    ("help", "report"), "-reading"
-)
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
     # The panels' inks. They are resolved here, once, since each costs time at the start.
     COMPONENT_CLASSES: ClassVar = {*Screen.COMPONENT_CLASSES, *INKS.split()}
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            key(action.name, action.keys, f"take({action.name!r})", action.title, group)
+            for group, actions in GROUPED.items()
+            for action in actions
+        ),
+        *(
+            key(*view.OPENER[:2], f"open({name!r})", *view.OPENER[2:])
+            for name, view in VIEWS.items()
+            if view.OPENER
+        ),
+    ]
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
@@ -38,44 +49,62 @@ class MainScreen(Screen[None], inherit_bindings=False):
             (36, "-taller"),
             (46, "-tallest"),
         ]
-        self.sheet, self._status = Sheet(scene), StatusBar(scene)
-        self._bars = [HeaderBar(scene), self._status, FooterBar(scene)]
-        self._controls = [PersonaPanel(scene), ControlPanel(scene)]
-        self._results = [ListPanel(scene), SummaryPanel(scene)]
-        self._layout_name = ""
+        self._views = {name: view(scene) for name, view in VIEWS.items()}
+        self._header, self._personas = HeaderBar(scene), PersonaPanel(scene)
+        self._list, self._summary = ListPanel(scene), SummaryPanel(scene)
+        self._status, self._footer = StatusBar(scene), FooterBar(scene)
+        self._shown = ""
+        self.listener: Listener = self._list  # the panel whose keys are in force
         self.show(scene)
 
     @property
-    def explorer(self) -> "Explorer":
-        return cast("Explorer", self.app)
+    def host(self) -> Host:
+        return cast(Host, self.app)
 
     def compose(self) -> ComposeResult:
-        yield self._bars[0]
+        beside_list = [view for view in self._views.values() if view.LAYOUT == STEERING]
+        yield self._header
         with Container(id="body"):
-            yield self.sheet
-            yield Container(*self._controls, id="controls")
-            yield Container(*self._results, id="results")
-        yield from self._bars[1:]
+            yield from (view for view in self._views.values() if view not in beside_list)
+            yield Container(self._personas, *beside_list, id="controls")
+            yield Container(self._list, self._summary, id="results")
+        yield self._status
+        yield self._footer
 
     def show(self, scene: Scene) -> None:
-        layout = LAYOUTS.get(scene.state.view, "-steering")
-        same_layout = layout == self._layout_name
+        view, same_layout = self._views[scene.state.view], scene.state.view == self._shown
         if not same_layout:
-            self.update_classes({name: name == layout for name in ("-steering", *LAYOUTS.values())})
-            self._layout_name = layout
-        for panel in (self.sheet, *self._controls, *self._results, *self._bars):
+            self._shown = view.NAME
+            self.update_classes({layout: layout == view.LAYOUT for layout in LAYOUTS})
+            for other in self._views.values():
+                other.display = other is view
+        in_list = scene.state.in_list and view.LAYOUT == STEERING
+        self.listener = self._footer.listener = self._list if in_list else view
+        self._status.view = view
+        panels = (self._header, self._personas, self._list, self._summary)
+        for panel in (view, *panels, self._status, self._footer):
             panel.show(scene, same_layout=same_layout)
         if self.is_mounted:
             self._status.fit_height()
 
+    def action_take(self, name: str) -> None:
+        self.host.act(ACTIONS[name].run(self.host))
+
+    def action_open(self, view: str) -> None:
+        self.host.act(self._views[view].open())
+
     def on_resize(self) -> None:
         self._status.fit_height()
 
-    def on_panel_asked(self, event: Panel.Asked) -> None:
-        self.explorer.act(event.what)
+    async def on_panel_asked(self, event: Panel.Asked) -> None:
+        await self.host.request(event.what)
 
-    def on_mouse_scroll_down(self) -> None:
-        self.explorer.act("down")
+    async def on_mouse_scroll_down(self) -> None:
+        await self.host.request("down")
 
-    def on_mouse_scroll_up(self) -> None:
-        self.explorer.act("up")
+    async def on_mouse_scroll_up(self) -> None:
+        await self.host.request("up")
+
+
+_BOUND: list[type[DOMNode]] = [ListPanel, MainScreen, *VIEWS.values()]
+ALL_BINDINGS = {name: binding for kind in _BOUND for name, binding in bindings_of(kind).items()}

@@ -3,11 +3,10 @@
 import json
 from contextlib import suppress
 
-from engine.errors import SteerError
+from engine import SteerError
 from engine.folders import user_folder, write_text
-from engine.personas.library import FORMAT, read_versioned
-from steer_tui.explorer.session.state import DEFAULT_THEME
-from steer_tui.explorer.themes import THEMES
+from engine.versioned import FORMAT, read_versioned
+from steer_tui.themes import DEFAULT_THEME, THEMES
 
 FILE = "settings.json"
 

@@ -11,9 +11,9 @@ from rich.segment import Segment
 from textual.app import App
 from textual.pilot import Pilot
 
-from steer_tui.explorer.session.session import Session
 from steer_tui.recording.player import Scripted
 from steer_tui.recording.timeline import Beat
+from steer_tui.session.session import Session
 
 Lines = list[list[Segment]]
 
@@ -45,14 +45,15 @@ async def _drive(app: Scripted, beats: list[Beat], size: tuple[int, int]) -> lis
         for number, beat in enumerate(beats):
             if number:
                 app.perform(beat)
-            frames.append(Frame(await _settled(pilot), beat.hold))
+            frames.append(Frame(await _settled(app, pilot), beat.hold))
     return frames
 
 
-async def _settled(pilot: Pilot[None]) -> Lines:
-    """A new layout can ask for another, so wait until the screen stands still."""
+async def _settled(app: Scripted, pilot: Pilot[None]) -> Lines:
+    """A new layout can ask for another, and an answer may be on its way: wait until all is still."""
     before, now = None, screen_lines(pilot.app)
-    while now != before:
+    while now != before or app.answers.busy:
+        await app.answers.idle()
         await pilot.pause()
         before, now = now, screen_lines(pilot.app)
     return now

@@ -1,14 +1,18 @@
 """The explorer, driven by a script: with pause, step and speed, until the person takes over."""
 
 from collections import deque
+from collections.abc import Mapping
 
+from textual import events
 from textual.timer import Timer
 
 from steer_tui.explorer.app import Explorer
+from steer_tui.explorer.host import Hint
 from steer_tui.explorer.keymap import Keymap
-from steer_tui.explorer.session.command import Command
-from steer_tui.explorer.session.session import Session
 from steer_tui.recording.timeline import Beat
+from steer_tui.session.command import Command
+from steer_tui.session.session import Session
+from steer_tui.session.view_commands import Caption
 
 SLOWEST, FASTEST = 0.125, 16.0
 
@@ -17,16 +21,16 @@ class Scripted(Explorer):
     """Shows beats as it is told to. Rendering uses it as it is; `Player` adds a clock."""
 
     def __init__(self, session: Session, first: Beat, keymap: Keymap | None = None) -> None:
-        for command in first.commands:
-            session.run(command)
+        for step in first.steps:
+            session.run(step.command)
         session.tell("")
         super().__init__(session, keymap)
         self.playing = ""
 
     def perform(self, beat: Beat) -> None:
-        for command in beat.commands:
-            self.session.run(command)
-        actions = [command for command in beat.commands if command.verb != "caption"]
+        for step in beat.steps:
+            self.session.run(step.command)
+        actions = [step.words for step in beat.steps if not isinstance(step.command, Caption)]
         self.playing = str(actions[-1]) if actions else ""
         self.redraw()
 
@@ -43,14 +47,15 @@ class Player(Scripted):
     def on_mount(self) -> None:
         self._wait()
 
-    def act(self, what: Command | str) -> None:
+    async def request(self, what: Command | str) -> None:
         if self.playing is None:
-            super().act(what)
+            await super().request(what)
 
-    def press(self, key: str, character: str | None) -> None:
+    async def press(self, event: events.Key) -> None:
         if self.playing is None:
-            super().press(key, character)
+            await super().press(event)
             return
+        key, character = event.key, event.character
         if key in ("q", "ctrl+c"):
             self.exit()
         elif key in ("escape", "enter"):
@@ -63,9 +68,9 @@ class Player(Scripted):
             self._wait()
         self.redraw()
 
-    def hints(self) -> list[tuple[str, str, str | None]]:
+    def hints(self, footer: Mapping[str, str]) -> list[Hint]:
         if self.playing is None:
-            return super().hints()
+            return super().hints(footer)
         at = f"{self._total - len(self._coming)}/{self._total}"
         return [
             (at, "paused" if self._paused else "playing", None),
@@ -98,6 +103,6 @@ class Player(Scripted):
     def _hand_over(self) -> None:
         self.playing = None
         self._wait()
-        self.session.run(Command("caption"))
-        self.session.adopt_saved()
+        self.session.run(Caption())
+        self.session.connect()
         self.tell(self.state.notice or "The controls are yours.")

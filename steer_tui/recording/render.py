@@ -5,14 +5,14 @@ from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from engine.errors import SteerError
+from engine import SteerError
 from engine.folders import replacing
-from steer_tui.explorer.session.command import Command
 from steer_tui.recording import timeline
 from steer_tui.recording.cast import asciicast
 from steer_tui.recording.frames import Frame, take_frames
-from steer_tui.recording.script import Script
 from steer_tui.recording.svg import still
+from steer_tui.script.file import Script
+from steer_tui.session.view_commands import SetTheme
 
 MOST_FRAMES = 2_000
 
@@ -29,8 +29,11 @@ def render(
         )
     session = timeline.fresh_session(script, open_data)
     if theme:
-        session.run(Command("theme", theme))
-        beats = [replace(b, commands=[c for c in b.commands if c.verb != "theme"]) for b in beats]
+        session.run(SetTheme(theme))
+        beats = [
+            replace(beat, steps=[s for s in beat.steps if not isinstance(s.command, SetTheme)])
+            for beat in beats
+        ]
     encoded = encode(take_frames(session, beats, size))
     with replacing(out) as draft:
         draft.write_bytes(encoded)

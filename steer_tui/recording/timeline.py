@@ -4,25 +4,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from engine.errors import SteerError
-from engine.workbench.bench import Workbench
-from steer_tui.explorer.session.command import Command
-from steer_tui.explorer.session.scene import Scene
-from steer_tui.explorer.session.session import Session
-from steer_tui.recording.script import Script, Step, line_of, seconds
+from engine import Recommender, SteerError
+from steer_tui.explorer.views import VIEWS
+from steer_tui.script.file import Script, Step, line_of
+from steer_tui.script.grammar import Expect, Pause, expectation
+from steer_tui.session.scene import Scene
+from steer_tui.session.session import Session
+from steer_tui.wording import title_of
 
-BETWEEN_LISTS = "|"
 PLAIN_HOLD = 1.0  # seconds for each action of a script that has no pauses
 LAST_HOLD = 2.0
 
-Opener = Callable[[str], Workbench]
+Opener = Callable[[str], Recommender]
 
 
 @dataclass(frozen=True)
 class Beat:
-    """Commands that happen at once, and how long their result stays on the screen."""
+    """Steps that happen at once, and how long their result stays on the screen."""
 
-    commands: list[Command]
+    steps: list[Step]
     hold: float
 
 
@@ -34,32 +34,23 @@ class Difference:
 
 def beats(script: Script) -> list[Beat]:
     """All before the first pause is the starting state."""
-    commands = [step.command for step in script.steps if step.command.verb != "expect"]
-    if not any(command.verb == "pause" for command in commands):
-        return [Beat([], PLAIN_HOLD), *(Beat([command], PLAIN_HOLD) for command in commands)]
-    found, pending = [], list[Command]()
-    for command in commands:
-        if command.verb == "pause":
-            found.append(Beat(pending, seconds(command)))
+    steps = [step for step in script.steps if not isinstance(step.command, Expect)]
+    if not any(isinstance(step.command, Pause) for step in steps):
+        return [Beat([], PLAIN_HOLD), *(Beat([step], PLAIN_HOLD) for step in steps)]
+    found, pending = [], list[Step]()
+    for step in steps:
+        if isinstance(step.command, Pause):
+            found.append(Beat(pending, step.command.seconds))
             pending = []
         else:
-            pending.append(command)
+            pending.append(step)
     return [*found, Beat(pending, LAST_HOLD)] if pending else found
 
 
 def fresh_session(script: Script, open_data: Opener) -> Session:
-    session = Session(open_data(script.resolve(script.data)))
-    session.open_bench = lambda data: open_data(script.resolve(data))
+    session = Session(open_data(script.resolve(script.data)), VIEWS)
+    session.open_model = lambda data: open_data(script.resolve(data))
     return session
-
-
-def expectation(scene: Scene) -> Command:
-    """The ids of the list, or of both lists of a comparison."""
-    ids = scene.bench.catalogue.ids
-    words = [ids[row] for row in scene.listing.rows]
-    if scene.rival_listing:
-        words += [BETWEEN_LISTS, *(ids[row] for row in scene.rival_listing.rows)]
-    return Command("expect", *words)
 
 
 def rehearse(script: Script, open_data: Opener) -> Iterator[tuple[Step, Scene]]:
@@ -67,9 +58,7 @@ def rehearse(script: Script, open_data: Opener) -> Iterator[tuple[Step, Scene]]:
     session = fresh_session(script, open_data)
     for step in script.steps:
         try:
-            if step.command.verb == "pause":
-                seconds(step.command)
-            elif step.command.verb != "expect":
+            if not isinstance(step.command, Pause | Expect):
                 session.run(step.command)
         except SteerError as error:
             raise script.error(step.line, error) from error
@@ -83,9 +72,9 @@ def validate(script: Script, open_data: Opener) -> None:
 
 def differences(script: Script, open_data: Opener) -> list[Difference]:
     return [
-        Difference(step.line, list(_compared(scene.bench, step.command, now)))
+        Difference(step.line, list(_compared(scene.model, step.command, now)))
         for step, scene in rehearse(script, open_data)
-        if step.command.verb == "expect" and step.command != (now := expectation(scene))
+        if isinstance(step.command, Expect) and step.command != (now := expectation(scene))
     ]
 
 
@@ -94,32 +83,21 @@ def with_current_lists(script: Script, open_data: Opener) -> str:
     lines: dict[int, list[str]] = {n: [line] for n, line in enumerate(script.lines, 1)}
     played = [(step, expectation(scene)) for step, scene in rehearse(script, open_data)]
     for step, _ in played:
-        if step.command.verb == "expect":
+        if isinstance(step.command, Expect):
             lines[step.line] = []
-    done = [(step, lists) for step, lists in played if step.command.verb != "expect"]
-    verbs = [step.command.verb for step, _ in done]
+    done = [(step, lists) for step, lists in played if not isinstance(step.command, Expect)]
+    pauses = [isinstance(step.command, Pause) for step, _ in done]
     last = None
-    for (step, lists), following in zip(done, [*verbs[1:], "pause"], strict=False):
-        if lists != last and (following == "pause" or "pause" not in verbs):
+    for (step, lists), shown in zip(done, [*pauses[1:], True], strict=False):
+        if lists != last and (shown or not any(pauses)):
             lines[step.line].append(line_of(lists))
             last = lists
     return "".join(f"{line}\n" for kept in lines.values() for line in kept)
 
 
-def _compared(bench: Workbench, recorded: Command, now: Command) -> Iterator[tuple[str, str, str]]:
-    sides = zip_longest(_lists(recorded), _lists(now), fillvalue=list[str]())
-    for side, pair in enumerate(sides):
-        for rank, (old, new) in enumerate(zip_longest(*pair), 1):
-            if old != new:
-                titles = (
-                    bench.title_of(item_id) if item_id else "nothing" for item_id in (old, new)
-                )
-                yield (f"{'right ' * side}{rank}", next(titles), next(titles))
-
-
-def _lists(expected: Command) -> list[list[str]]:
-    words = list(expected.args)
-    if BETWEEN_LISTS not in words:
-        return [words]
-    at = words.index(BETWEEN_LISTS)
-    return [words[:at], words[at + 1 :]]
+def _compared(model: Recommender, recorded: Expect, now: Expect) -> Iterator[tuple[str, str, str]]:
+    for side, pair in enumerate(zip_longest(recorded.lists, now.lists, fillvalue=())):
+        for rank, ids in enumerate(zip_longest(*pair), 1):
+            if ids[0] != ids[1]:
+                old, new = (title_of(model, item_id) if item_id else "nothing" for item_id in ids)
+                yield (f"{'right ' * side}{rank}", old, new)

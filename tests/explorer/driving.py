@@ -51,7 +51,13 @@ class Person:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
+        await self.settle()
+
+    async def settle(self):
         await self.pilot.pause()
+        while self.app.answers.busy:
+            await self.app.answers.idle()
+            await self.pilot.pause()
 
     async def type(self, text):
         """Quickly: no key waits for the screen to catch up with the one before."""
@@ -81,5 +87,5 @@ async def using(app, size=SMALL):
         yield Person(pilot)
 
 
-def exploring(bench, size=SMALL, persona=None):
-    return using(make_explorer(bench, persona), size)
+def exploring(model, size=SMALL, persona=None):
+    return using(make_explorer(model, persona), size)

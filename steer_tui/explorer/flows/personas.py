@@ -1,101 +1,56 @@
-"""Flows that open, edit, save and import personas."""
+"""Flows that choose a persona, and edit its history."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from engine.data.text import clean
-from engine.personas.library import checked_persona_name, saved_personas
-from engine.personas.persona import NOBODY
 from steer_tui.explorer.dialogs import Choice, among
-from steer_tui.explorer.flows.questions import (
-    confirm_overwrite,
-    persona_choice,
-    pick,
-    pick_titles,
-    prompt,
-    typed_path,
-)
-from steer_tui.explorer.session.command import Command
-
-if TYPE_CHECKING:
-    from engine.personas.imports import Imported
-from steer_tui.explorer.app import Explorer
+from steer_tui.explorer.flows.questions import persona_choice, pick
+from steer_tui.explorer.host import Host
+from steer_tui.session.command import Command
+from steer_tui.session.persona_commands import MarkSeen, go_to_persona
+from steer_tui.session.state import MAIN_VIEW
+from steer_tui.session.view_commands import Select, Show
 
 USERS_OFFERED = 8
 
 
-async def open_persona(app: Explorer) -> None:
-    personas = among([persona_choice(app, persona) for persona in app.session.scene.personas])
-    user_ids = app.bench.dataset.user_ids
+def step(host: Host, by: int) -> Command:
+    host.session.refresh()
+    names = [persona.name for persona in host.scene.personas]
+    at = names.index(host.state.query.persona.name)
+    return go_to_persona(host.state, names[(at + by) % len(names)])
+
+
+async def open_persona(host: Host) -> None:
+    host.session.refresh()
+    personas = among([persona_choice(host, persona) for persona in host.scene.personas])
+    user_ids = host.model.user_ids
 
     def search(text: str) -> list[Choice]:
         typed = text.removeprefix("user").strip(" :")
         users = sorted((user for user in user_ids if text and user.startswith(typed)), key=len)
-        return [
-            *personas(text),
-            *(persona_choice(app, app.bench.user(user)) for user in users[:USERS_OFFERED]),
-        ]
+        found = (host.model.persona(f"user:{user}") for user in users[:USERS_OFFERED])
+        return [*personas(text), *(persona_choice(host, user) for user in found)]
 
     note = f"Search by name, or type the id of one of the {len(user_ids):,} users."
-    app.do(Command("persona", await pick(app, "Whose taste", note, search)))
+    name = await pick(host, "Whose taste", note, search)
+    host.do(go_to_persona(host.state, name))
 
 
-async def add_title(app: Explorer) -> None:
-    titles = await pick_titles(app, "Add to the history", "Search by title or author.")
-    app.do(Command("seen", *titles))
+def new_persona(host: Host) -> Command:
+    host.do(go_to_persona(host.state, "nobody"))
+    return Show("history")
 
 
-def forget(app: Explorer) -> Command | None:
-    state, persona = app.state, app.state.query.persona
-    entries = persona.history + persona.unwanted
-    if state.view != "history" or state.in_list:
-        return Command("show", "history")
-    if not entries:
-        return None
-    return Command("forget", f"id:{entries[min(state.line, len(entries) - 1)].id}")
+def mark_seen(host: Host) -> Command | None:
+    return on_chosen_title(host, MarkSeen)
 
 
-def new_persona(app: Explorer) -> Command:
-    app.do(Command("persona", NOBODY.name))
-    return Command("show", "history")
-
-
-async def save_persona(app: Explorer) -> None:
-    current = app.state.query.persona
-    own = current.name in [persona.name for persona in app.state.saved]
-    title = await _free_name(app, "Save the persona", current.title if own else "", current.name)
-    app.do(Command("save-persona", title))
-
-
-async def import_history(app: Explorer) -> None:
-    from engine.personas import imports
-
-    bench = app.bench
-
-    def read(text: str) -> "Imported":
-        path = typed_path(text)
-        imported = imports.import_history(
-            path, bench.catalogue, bench.dataset.n_items, bench.recipe
-        )
-        imported.persona("")  # refuses an export that gives no taste
-        return imported
-
-    note = "The path of an export from Goodreads, StoryGraph, Letterboxd, IMDb or MovieLens."
-    imported = await prompt(app, "Import your own history", note, read)
-    name = (await _free_name(app, "Save it as", "me", note=" ".join(imported.summary()))).lower()
-    app.session.keep(imported.persona(name))
-    app.do(Command("persona", name))
-
-
-async def _free_name(
-    app: Explorer, title: str, value: str, own: str = "", note: str = "Give it a name."
-) -> str:
-    """A name as typed, once it is valid, and free or asked for. `own` may be saved over."""
-
-    def accept(text: str) -> str:
-        checked_persona_name(text, app.bench.recipe)
-        return clean(text)
-
-    name = await prompt(app, title, note, accept, value)
-    if name.lower() != own and name.lower() in saved_personas(app.bench.recipe).names():
-        await confirm_overwrite(app, f"a persona “{name.lower()}”")
-    return name
+def on_chosen_title(host: Host, command: Callable[[str], Command]) -> Command | None:
+    """Never acts on a cursor that cannot be seen: it shows the cursor first."""
+    if host.scene.on_a_title:
+        return command(f"id:{item.id}") if (item := host.scene.chosen) else None
+    if "focus" not in host.actions():
+        host.do(Show(MAIN_VIEW))
+    host.do(Select(host.state.rank))
+    host.tell("Choose a title, then do that again.")
+    return None

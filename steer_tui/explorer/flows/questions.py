@@ -1,71 +1,79 @@
 """The questions that flows are made of. Escape at any of them ends the flow."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
-
-from engine.errors import SteerError
-from engine.personas.persona import Persona
-from steer_tui.explorer.app import Dropped, Explorer
+from engine import Persona, SteerError
 from steer_tui.explorer.dialogs import MOST_CHOICES, Choice, Dialog, Picker, Prompt, Source, among
-from steer_tui.explorer.panels.drawing import bare_title
+from steer_tui.explorer.host import Dropped, Host
+from steer_tui.wording import bare_title, title_of
 
 Answer = TypeVar("Answer")
 
 
-async def _ask(app: Explorer, dialog: Dialog[Answer]) -> Answer:
-    dialog.when_ready = app.release_keys
-    answer = await app.push_screen_wait(dialog)
+async def _ask(host: Host, dialog: Dialog[Answer]) -> Answer:
+    dialog.when_ready = host.release_keys
+    answer = await host.push_screen_wait(dialog)
     if answer is None:
         raise Dropped
     return answer
 
 
-async def pick(app: Explorer, title: str, note: str, source: Source | Sequence[Choice]) -> str:
-    picked = await _ask(app, Picker(title, note, source if callable(source) else among(source)))
+async def slowly(host: Host, work: Callable[[], Answer]) -> Answer:
+    """Off the screen's thread. Keys that are typed meanwhile wait for the next dialog."""
+    host.typed_ahead = host.typed_ahead or []
+    return await asyncio.to_thread(work)
+
+
+async def pick(host: Host, title: str, note: str, source: Source | Sequence[Choice]) -> str:
+    picked = await _ask(host, Picker(title, note, source if callable(source) else among(source)))
     return picked[0].value
 
 
 async def prompt(
-    app: Explorer, title: str, note: str, accept: Callable[[str], Answer], value: str = ""
+    host: Host,
+    title: str,
+    note: str,
+    accept: Callable[[str], Answer],
+    value: str = "",
+    *,
+    slow: bool = False,
 ) -> Answer:
-    return await _ask(app, Prompt(title, note, accept, value))
+    return await _ask(host, Prompt(title, note, accept, value, slow=slow))
 
 
-async def confirm_overwrite(app: Explorer, what: str) -> None:
+async def confirm_overwrite(host: Host, what: str) -> None:
     choices = [Choice("no", "No, keep it"), Choice("yes", "Yes, replace it")]
-    if await pick(app, "Replace it?", f"There is {what} already.", choices) != "yes":
+    if await pick(host, "Replace it?", f"There is {what} already.", choices) != "yes":
         raise Dropped
 
 
 async def pick_titles(
-    app: Explorer, title: str, note: str, *, several: bool = False, modelled: bool = False
+    host: Host, title: str, note: str, *, several: bool = False, modelled: bool = False
 ) -> list[str]:
     """Titles as commands name them. Before anything is typed, the best known are offered."""
-    bench = app.bench
-    catalogue, n_items = bench.catalogue, bench.dataset.n_items
-    bench.search.prepare()
-    best_known = np.argsort(-bench.model.space.counts, kind="stable")[:MOST_CHOICES].tolist()
+    model = host.model
+    await slowly(host, lambda: model.search("the first search builds every index"))
 
     def search(text: str) -> list[Choice]:
         return [
             Choice(
-                catalogue.ids[row],
-                catalogue.titles[row],
-                catalogue.author(row) + " (too few ratings to rank)" * (row >= n_items),
+                found.id,
+                found.title,
+                (found.author or "") + " (too few ratings to rank)" * (not found.modelled),
             )
-            for row in (bench.search.search(text, MOST_CHOICES) if text else best_known)
-            if row < n_items or not modelled
+            for found in model.search(text, MOST_CHOICES)
+            if found.modelled or not modelled
         ]
 
-    picked = await _ask(app, Picker(title, note, search, several=several))
+    picked = await _ask(host, Picker(title, note, search, several=several))
     return [f"id:{choice.value}" for choice in picked]
 
 
-def persona_choice(app: Explorer, persona: Persona, value: str | None = None) -> Choice:
-    seen = " · ".join(bare_title(app.bench.title_of(entry.id)) for entry in persona.history[:5])
+def persona_choice(host: Host, persona: Persona, value: str | None = None) -> Choice:
+    seen = " · ".join(bare_title(title_of(host.model, entry.id)) for entry in persona.history[:5])
     return Choice(value or persona.name, persona.title, seen)
 
 

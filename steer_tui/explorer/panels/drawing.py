@@ -1,6 +1,5 @@
 """Lines of spans, and the few shapes that panels make of them. Widths are in cells."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -8,9 +7,9 @@ from typing import NamedTuple
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.style import Style
 
-from engine.workbench.readings import Reading
-from steer_tui.explorer.session.command import Command
-from steer_tui.wording import change
+from steer_tui.session.command import Command
+from steer_tui.session.scene import Reading
+from steer_tui.wording import bare_title, change
 
 EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
 FILLERS = ("the", "a", "an", "of", "and", "in", "to", "-")
@@ -54,10 +53,6 @@ def short_title(title: str, width: int) -> str:
         if cell_len(shorter) <= width and words[-1].lower() not in FILLERS:
             return shorter
     return cut(title, width)
-
-
-def bare_title(title: str) -> str:
-    return re.sub(r"(?<=.) \([^()]*\)$", "", title)
 
 
 def padded(line: Line, width: int) -> Line:

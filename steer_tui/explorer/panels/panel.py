@@ -1,6 +1,7 @@
 """The base of every panel: paints the lines that `draw` gives, and passes clicks on."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -11,9 +12,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from steer_tui.explorer.host import Host
 from steer_tui.explorer.panels.drawing import Line
-from steer_tui.explorer.session.command import Command
-from steer_tui.explorer.session.scene import Scene
+from steer_tui.session.command import Command
+from steer_tui.session.dial_commands import SetDials, set_dial
+from steer_tui.session.scene import Scene
 
 
 class Panel(Widget):
@@ -31,7 +34,11 @@ class Panel(Widget):
         self._lines: list[Line] = []
         self._drawn_at: Size | None = None
         self._inks: dict[str | Style, Style] = {}
-        self._dragged: Command | None = None
+        self._dragged: SetDials | None = None
+
+    @property
+    def host(self) -> Host:
+        return cast(Host, self.app)
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
@@ -39,7 +46,7 @@ class Panel(Widget):
     def show(self, scene: Scene, *, same_layout: bool = True) -> None:
         """Repaints the lines that differ, which keeps a held key from lagging."""
         self.scene = scene
-        if not same_layout or self._drawn_at != self.size:
+        if not same_layout or self._drawn_at != self.size or not self.size:
             self._drawn_at = None
             self.refresh()
             return
@@ -62,7 +69,7 @@ class Panel(Widget):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1 and (what := self._under(event)):
-            self._dragged = what if isinstance(what, Command) and what.verb == "set" else None
+            self._dragged = what if isinstance(what, SetDials) else None
             self.post_message(self.Asked(what))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
@@ -70,8 +77,8 @@ class Panel(Widget):
         what, last = self._under(event), self._dragged
         if event.button != 1:
             self._dragged = None
-        elif last and isinstance(what, Command) and what.verb == "set" and what != last:
-            self._dragged = Command("set", last.args[0], what.args[1])
+        elif last and isinstance(what, SetDials) and what != last:
+            self._dragged = set_dial(last.notches[0][0], what.notches[0][1])
             self.post_message(self.Asked(self._dragged))
 
     def _under(self, event: events.MouseEvent) -> Command | str | None:

@@ -2,11 +2,10 @@
 
 from rich.cells import cell_len
 
-from engine.personas.persona import Persona
+from engine import Persona
 from steer_tui.explorer.panels.drawing import (
     Line,
     Span,
-    bare_title,
     cut,
     marked,
     padded,
@@ -15,8 +14,8 @@ from steer_tui.explorer.panels.drawing import (
     window,
 )
 from steer_tui.explorer.panels.panel import Panel
-from steer_tui.explorer.session.command import Command
-from steer_tui.wording import count
+from steer_tui.session.persona_commands import go_to_persona
+from steer_tui.wording import bare_title, count, title_of
 
 TITLES_NAMED = 30
 
@@ -33,7 +32,7 @@ class PersonaPanel(Panel):
     def _tabs(self, at: int, width: int) -> Line:
         """As many as fit in a row, scrolled to keep the current one in view."""
         personas = self.scene.personas
-        labels = [f" {cut(self._title(persona), 24)} " for persona in personas]
+        labels = [f" {self._title(persona, 24)} " for persona in personas]
         labels[at] = f" ▸{labels[at]}"
         first = 0
         while first < at and cell_len("".join(labels[first : at + 1])) > width - 4:
@@ -44,7 +43,7 @@ class PersonaPanel(Panel):
             room -= cell_len(labels[n])
             if room < 0 and n > at:
                 return [*line, Span(" ›", "muted", "next-persona")]
-            choose = Command("persona", personas[n].name)
+            choose = go_to_persona(self.scene.state, personas[n].name)
             line.append(
                 Span(labels[n], "chip", "open-persona")
                 if n == at
@@ -66,23 +65,22 @@ class PersonaPanel(Panel):
 
     def _card(self, persona: Persona, chosen: bool, width: int) -> list[Line]:
         """Its title and history; for the chosen one, what it is about as well."""
-        click = None if chosen else Command("persona", persona.name)
-        title = padded([Span(self._title(persona), "strong" if chosen else "")], width)
-        history = self._history(self.scene.state.query.persona if chosen else persona, width)
+        click = None if chosen else go_to_persona(self.scene.state, persona.name)
+        title = padded([Span(self._title(persona, width), "strong" if chosen else "")], width)
+        history = self._history(persona, width)
         details = [cut(persona.about, width)] * (chosen and bool(persona.about)) + [history]
         return [
             marked(title, chosen, click),
             *(marked([Span(text, "muted")], False, click) for text in details),
         ]
 
-    def _title(self, persona: Persona) -> str:
-        current = self.scene.state.query.persona
-        edited = persona.name == current.name and current not in self.scene.personas
-        return persona.title + " (edited)" * edited
+    def _title(self, persona: Persona, width: int) -> str:
+        mark = " (edited)" if self.scene.state.draft_of(persona.name) else ""
+        return cut(persona.title, width) + mark
 
     def _history(self, persona: Persona, width: int) -> str:
-        bench = self.scene.bench
+        model = self.scene.model
         if not persona.history:
             return "Nothing seen yet."
-        titles = (bare_title(bench.title_of(entry.id)) for entry in persona.history[:TITLES_NAMED])
-        return cut(f"{count(len(persona.history), bench.recipe.noun)}: {' · '.join(titles)}", width)
+        titles = (bare_title(title_of(model, entry.id)) for entry in persona.history[:TITLES_NAMED])
+        return cut(f"{count(len(persona.history), model.data.noun)}: {' · '.join(titles)}", width)

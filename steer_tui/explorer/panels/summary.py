@@ -2,8 +2,6 @@
 
 from itertools import zip_longest
 
-from engine.workbench.bench import Listing
-from engine.workbench.readings import ALL_NOTCHES, drift, reading
 from steer_tui.explorer.panels.drawing import (
     EIGHTHS_UP,
     Line,
@@ -17,7 +15,9 @@ from steer_tui.explorer.panels.drawing import (
     spread,
 )
 from steer_tui.explorer.panels.panel import Panel
-from steer_tui.explorer.session.command import Command
+from steer_tui.explorer.panels.sweep import ALL_NOTCHES, sweep
+from steer_tui.session.dial_commands import set_dial
+from steer_tui.session.scene import Listing, reading
 from steer_tui.wording import change, signed
 
 FACTS_WIDTH = 34
@@ -40,28 +40,28 @@ class SummaryPanel(Panel):
         return [[*padded(fact, room + 3), *plot] for fact, plot in rows]
 
     def _mean(self, listing: Listing) -> Line:
-        watched = self.scene.dial(self.scene.state.watched)
-        rest, now = (number(reading(watched, rows)) for rows in (listing.rest, listing.rows))
+        watched = self.scene.state.watched
+        rest, now = (number(reading(items, watched)) for items in (listing.rest, listing.items))
         line = [
-            Span(f"Mean {cut(watched.name, 14)} "),
+            Span(f"Mean {cut(watched, 14)} "),
             Span(f"{rest} → ", "muted"),
             Span(now, "strong hot"),
         ]
         if listing.query.notches:
-            line.append(Span(f"  {change(drift(watched, listing).value)}", "hot"))
+            line.append(Span(f"  {change(listing.drift(watched).value)}", "hot"))
         return line
 
     def _kept(self, listing: Listing) -> Line:
         return [
-            Span(str(listing.kept), "strong"),
+            Span(str(listing.result.kept), "strong"),
             Span(f" of the unsteered {len(listing.rest)} remain"),
         ]
 
     def _side_effects(self) -> list[Line]:
         """The dials at rest whose tags moved all the same."""
         scene, query = self.scene, self.scene.state.query
-        still = [name for name in scene.state.dials if not query.notch(name)]
-        moved = [(name, drift(scene.dial(name), scene.listing)) for name in still]
+        still = [name for name in scene.dials if not query.notch(name)]
+        moved = [(name, scene.listing.drift(name)) for name in still]
         largest = sorted(moved, key=lambda pair: -abs(pair[1].value))[:4]
         lines = [
             [Span(f"  {moved_by(by):>6}  {name}", "muted")]
@@ -103,28 +103,33 @@ class SummaryPanel(Panel):
         ]
 
     @property
+    def _curve(self) -> list[float | None]:
+        found = sweep(self.host)
+        return found.curve if found else [None] * len(ALL_NOTCHES)
+
+    @property
     def _ceiling(self) -> float:
         """The next tenth above the curve: bars start at zero, and still fill the plot."""
-        return min(int(10 * max(mean or 0 for mean in self.scene.curve)) + 1, 10) / 10
+        return min(int(10 * max(mean or 0 for mean in self._curve)) + 1, 10) / 10
 
     def _bars(self, height: int, thickness: int) -> list[Line]:
         state, ceiling = self.scene.state, self._ceiling
         now = state.query.notch(state.dial)
         rows: list[Line] = [[] for _ in range(height)]
-        for notch, mean in zip(ALL_NOTCHES, self.scene.curve, strict=True):
+        for notch, mean in zip(ALL_NOTCHES, self._curve, strict=True):
             eighths = 0 if mean is None else max(round(mean / ceiling * height * 8), 1)
-            ink, click = "hot" if notch == now else "ember", Command("set", state.dial, notch)
+            ink, click = "hot" if notch == now else "ember", set_dial(state.dial, notch)
             for level, row in enumerate(reversed(rows)):
                 block = EIGHTHS_UP[min(max(eighths - 8 * level, 0), 8)]
                 row.append(Span(block * thickness + " ", ink, click))
         return rows
 
     def _comparison(self, left: Listing, right: Listing, width: int, height: int) -> list[Line]:
-        shared, half = len(set(left.rows) & set(right.rows)), (width - 3) // 2
+        shared, half = len(set(left.ids) & set(right.ids)), (width - 3) // 2
         overlap = [Span(f"{shared} in common", "strong cool"), Span(" (=)" * bool(shared), "cool")]
         means = beside([[self._mean(side)] for side in (left, right)], half)
         if height >= 5:
             kept = beside([[self._kept(side)] for side in (left, right)], half)
             return [rule("Side by side", width), [], *means, *kept, [], overlap]
-        remain = [f"{side.kept} of {len(side.rest)} remain" for side in (left, right)]
+        remain = [f"{side.result.kept} of {len(side.rest)} remain" for side in (left, right)]
         return [*means, spread([Span(remain[0].ljust(half + 3) + remain[1])], overlap, width)]

@@ -1,9 +1,12 @@
 """The top-10, or two of them side by side."""
 
-from rich.cells import cell_len
+from typing import ClassVar
 
-from engine.workbench.bench import Listing
-from engine.workbench.readings import reading
+from rich.cells import cell_len
+from textual.binding import BindingType
+
+from engine import Item
+from steer_tui.explorer.keys import FOCUS
 from steer_tui.explorer.panels.drawing import (
     Line,
     Span,
@@ -19,17 +22,37 @@ from steer_tui.explorer.panels.drawing import (
     spaced,
     wrap,
 )
-from steer_tui.explorer.panels.panel import Panel
-from steer_tui.explorer.session.command import Command
-from steer_tui.wording import movement
+from steer_tui.explorer.panels.view import OnTitles
+from steer_tui.session.scene import Listing, reading
+from steer_tui.session.state import TOP
+from steer_tui.session.view_commands import Select, Show
+from steer_tui.wording import byline, movement
 
 GAP = 3
 MOVEMENT_INKS = {"n": "rise strong", "▲": "rise", "▼": "muted", "·": "faint"}
 
 
-class ListPanel(Panel):
+class ListPanel(OnTitles):
+    BINDINGS: ClassVar[list[BindingType]] = [FOCUS]
+    FOOTER: ClassVar = {
+        "up down": "title",
+        "why": "why",
+        "seen": "seen",
+        "exclude": "not wanted",
+        "focus": "back",
+    }
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * TOP)
+
+    def action_switch_focus(self) -> None:
+        self.host.do(self.host.session.views[self.scene.state.view].refocusing(self.scene.state))
+
+    def action_back(self) -> None:
+        self.action_switch_focus()
+
     def draw(self, width: int, height: int) -> list[Line]:
-        scene, top = self.scene, self.scene.state.query.top
+        scene, top = self.scene, TOP
         depth = 3 if height > 3 * top else 2 if height > 2 * top else 1  # lines for each title
         if scene.rival_listing is None:
             return self._single(width, depth)
@@ -46,46 +69,43 @@ class ListPanel(Panel):
             Span(_right(state.dial if other else "", dial_width), "dial"),
         ]
         rows = []
-        for rank, row in enumerate(scene.listing.rows, 1):
-            on_dial = number(reading(scene.dial(state.dial), [row])) if other else ""
+        for rank, item in enumerate(scene.listing.items, 1):
+            on_dial = number(reading([item], state.dial)) if other else ""
             room = width - 2 - bar_width - 6 - dial_width
             lines = self._titled(scene.listing, rank, room, depth)
-            lines[0] += [*self._watched(row, bar_width), Span(_right(on_dial, dial_width), "dial")]
-            chosen = state.on_a_title and row == scene.chosen_row
-            click = Command("show", "why") if chosen else Command("select", rank)
+            lines[0] += [*self._watched(item, bar_width), Span(_right(on_dial, dial_width), "dial")]
+            chosen = scene.on_a_title and item is scene.chosen
+            click = Show("why") if chosen else Select(rank)
             rows.append(
                 [
                     marked(lines[0], chosen, click),
                     *(marked(more, False, click) for more in lines[1:]),
                 ]
             )
-        title = f"Top {state.query.top} for {state.query.persona.title}"
+        title = f"Top {TOP} for {state.query.persona.title}"
         return self._headed(rule(title, width, heading), rows, width, depth)
 
     def _side(self, listing: Listing, other: Listing, width: int, depth: int) -> list[Line]:
         query, bar_width = listing.query, 8 if width >= 60 else 4 if width >= 44 else 0
         title = query.persona.title if query.steering == other.query.steering else query.steering
         rows = []
-        for rank, row in enumerate(listing.rows, 1):
-            lines = self._titled(listing, rank, width - bar_width - 6, depth, row in other.rows)
-            rows.append([lines[0] + self._watched(row, bar_width), *lines[1:]])
+        for rank, item in enumerate(listing.items, 1):
+            lines = self._titled(listing, rank, width - bar_width - 6, depth, item.id in other.ids)
+            rows.append([lines[0] + self._watched(item, bar_width), *lines[1:]])
         heading = rule(title, width, [Span(cut(self.scene.state.watched, 12), "hot")])
         return self._headed(heading, rows, width, depth)
 
     def _headed(self, heading: Line, rows: list[list[Line]], width: int, depth: int) -> list[Line]:
-        empty = (
-            f"No {self.scene.bench.recipe.noun} is left to list. Ease a dial, or reset them all."
-        )
+        empty = f"No {self.scene.model.data.noun} is left to list. Ease a dial, or reset them all."
         return spaced([[heading], *(rows or [[[], *wrap(empty, width, "muted")]])], depth // 3)
 
     def _titled(
         self, listing: Listing, rank: int, width: int, depth: int, shared: bool = False
     ) -> list[Line]:
         """Rank, movement and title; then author and genres, on a second line if there is one."""
-        catalogue, row = self.scene.bench.catalogue, listing.rows[rank - 1]
-        moved = movement(rank, listing.rest.index(row) + 1 if row in listing.rest else None)
-        room, author = width - 8, catalogue.author(row)
-        title = ("= " if shared else "") + short_title(catalogue.titles[row], room - 2 * shared)
+        item = listing.items[rank - 1]
+        moved, room, author = movement(rank, item.rank_at_rest), width - 8, item.author
+        title = ("= " if shared else "") + short_title(item.title, room - 2 * shared)
         line = [
             Span(f"{rank:>2} ", "muted"),
             Span(f"{moved:^3} " if listing.query.notches else "    ", MOVEMENT_INKS[moved[0]]),
@@ -95,11 +115,11 @@ class ListPanel(Panel):
             if author and cell_len(title + author) + 2 <= room:
                 line.append(Span(f"  {author}", "muted"))
             return [padded(line, width)]
-        details = " · ".join(filter(None, [author, ", ".join(catalogue.genres[row][:4])]))
+        details = byline(self.scene.model, item.id, 4)
         return [padded(line, width), [Span(" " * 7 + cut(details, room), "muted")]]
 
-    def _watched(self, row: int, bar_width: int) -> Line:
-        score = reading(self.scene.dial(self.scene.state.watched), [row])
+    def _watched(self, item: Item, bar_width: int) -> Line:
+        score = reading([item], self.scene.state.watched)
         assert score is not None
         ink = "ember" if score.estimated else "hot"
         return [*bar(score.value, bar_width, ink), Span(f"{number(score):>6}")]

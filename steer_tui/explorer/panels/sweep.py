@@ -1,0 +1,32 @@
+"""The chosen dial over all of its notches: what the plot and the dial's track show."""
+
+from typing import NamedTuple
+
+from engine import MOST_NOTCHES
+from steer_tui.explorer.host import Host
+from steer_tui.session.workspace import Rankers
+
+ALL_NOTCHES = range(-MOST_NOTCHES, MOST_NOTCHES + 1)
+QUICK_BESIDE = 1  # other turned dials; the work grows as the product of their notches
+
+
+class Sweep(NamedTuple):
+    curve: list[float | None]  # the watched tag's mean
+    lowest: int  # of the notches that have something to offer
+    highest: int
+
+
+def sweep(host: Host) -> Sweep | None:
+    """None while it is being worked out."""
+    workspace, dial, watched = host.workspace, host.state.dial, host.state.watched
+    query = host.state.query.turned(dial, 0)
+
+    def work(rankers: Rankers) -> Sweep:
+        ranker = rankers.of(query)
+        curve = ranker.curve(dial, query.dials, watch=watched)
+        return Sweep(list(curve.values()), *ranker.reach(dial, query.dials))
+
+    question = ("sweep", workspace, query, dial, watched)
+    if len(query.notches) <= QUICK_BESIDE:
+        return host.answers.at_once(question, lambda: work(workspace.rankers))
+    return host.answers.get(question, lambda: work(workspace.worker_rankers))

@@ -1,1 +1,0 @@
-"""The explorer without its screen: one immutable state, and named commands that change it."""

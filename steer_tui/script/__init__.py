@@ -1,0 +1,1 @@
+"""Commands as text: the script format, and the recorder that writes it."""

@@ -1,0 +1,231 @@
+"""From a script's words to a typed command, and back. Commands are text nowhere else."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from engine import Entry, Persona
+from engine.errors import SteerError, unknown
+from steer_tui.script.words import Words
+from steer_tui.session import command, dial_commands, persona_commands, view_commands
+from steer_tui.session.command import Command
+from steer_tui.session.dial_commands import NewDial, Nudge, SetDials, SetOption, SetSteering
+from steer_tui.session.persona_commands import KeepPersona
+from steer_tui.session.scene import Scene
+from steer_tui.session.view_commands import Caption, ComparePersona, CompareSteering
+
+LONGEST_PAUSE = 600.0
+BETWEEN_LISTS = "|"
+
+
+@dataclass(frozen=True)
+class Pause(Command):
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Expect(Command):
+    """The ids of the list, or of both lists of a comparison."""
+
+    lists: tuple[tuple[str, ...], ...]
+
+
+# The verbs whose command has one field or none, by what follows them.
+_NAME: dict[str, Any] = {
+    "dial": dial_commands.ChooseDial,
+    "add-dial": dial_commands.AddDial,
+    "remove-dial": dial_commands.RemoveDial,
+    "delete-dial": dial_commands.DeleteDial,
+    "reset": dial_commands.Reset,
+    "hold": dial_commands.Hold,
+    "release": dial_commands.Release,
+    "watch": dial_commands.Watch,
+    "delete-persona": persona_commands.DeletePersona,
+}
+_TEXT: dict[str, Any] = {
+    "persona": persona_commands.OpenPersona,
+    "resume": persona_commands.ResumePersona,
+    "seen": persona_commands.MarkSeen,
+    "exclude": persona_commands.Exclude,
+    "forget": persona_commands.Forget,
+    "save-persona": persona_commands.SavePersona,
+    "show": view_commands.Show,
+    "why-not": view_commands.AskWhyNot,
+    "save-list": view_commands.ListSaved,
+    "theme": view_commands.SetTheme,
+    "caption": Caption,
+    "data": command.SwitchData,
+}
+_NUMBER: dict[str, Any] = {
+    "select": view_commands.Select,
+    "line": view_commands.GoToLine,
+    "page": view_commands.GoToPage,
+}
+_NOTHING: dict[str, Any] = {
+    "undo": command.Undo,
+    "redo": command.Redo,
+    "start-over": command.StartOver,
+    "copy-command": view_commands.Copied,
+}
+_VERB_OF = {kind: verb for verb, kind in (_NAME | _TEXT | _NUMBER | _NOTHING).items()}
+
+_OPTION_TYPES = {
+    "variety": float,
+    "popularity": float,
+    "similarity": str,
+    "placement": str,
+    "per-author": int,
+    "taste": str,
+}
+_UNSET = {"similarity": "auto", "per-author": "off"}
+
+
+def command_of(words: Words) -> Command:
+    verb = words.verb
+    found: Command
+    if verb in _NAME:
+        found = _NAME[verb](words.text.lower())
+    elif verb in _TEXT:
+        found = _TEXT[verb](words.text)
+    elif verb in _NUMBER:
+        found = _NUMBER[verb](words.number())
+    elif verb in _NOTHING:
+        found = _NOTHING[verb]()
+    elif verb in _READERS:
+        found = _READERS[verb](words)
+    else:
+        raise unknown("action", verb, [*_VERB_OF.values(), *_READERS])
+    return found
+
+
+def words_of(done: Command) -> Words:
+    match done:
+        case Nudge(name, by):
+            return Words("nudge", name, f"{by:+d}")
+        case SetDials(notches):
+            return Words("set", *(word for name, n in notches for word in (name, f"{n:+g}")))
+        case NewDial(name, like, unlike):
+            return Words("new-dial", name, "like", *like, "unlike", *unlike)
+        case SetSteering(name):
+            return Words("steering", name)
+        case SetOption(option, value):
+            option = option.replace("_", "-")
+            return Words("shape", option, _UNSET[option] if value is None else value)
+        case ComparePersona(name):
+            return Words("compare", "persona", name)
+        case CompareSteering(name):
+            return Words("compare", "steering", name)
+        case KeepPersona(persona):
+            name = persona.title if persona.title.lower() == persona.name else persona.name
+            seen, unwanted = (map(_word, side) for side in (persona.history, persona.unwanted))
+            return Words("define-persona", name, "seen", *seen, "exclude", *unwanted)
+        case Caption(text):
+            return Words("caption", *text.split())
+        case Pause(seconds):
+            return Words("pause", f"{seconds:.1f}")
+        case Expect((first, *others)):
+            return Words("expect", *first, *(w for ids in others for w in (BETWEEN_LISTS, *ids)))
+    plain: Any = done
+    values = [getattr(plain, field.name) for field in fields(plain) if field.compare]
+    return Words(_VERB_OF[type(done)], *(value for value in values if value != ""))
+
+
+def _nudge(words: Words) -> Nudge:
+    return Nudge(" ".join(words.args[:-1]).lower(), words.number())
+
+
+def _set(words: Words) -> SetDials:
+    """`set scary +2`, or several at once: `set scary +2 "coming of age" -1`."""
+    args = words.args
+    if len(args) > 2 and len(args) % 2 == 0 and args[1][-1:].isdigit():
+        starts = range(0, len(args), 2)
+        return SetDials(tuple((args[at].lower(), words.number(at + 1)) for at in starts))
+    return dial_commands.set_dial(" ".join(args[:-1]).lower(), words.number())
+
+
+def _new_dial(words: Words) -> NewDial:
+    remedy = "Write: new-dial NAME like A B unlike C D"
+    return NewDial(*_two_sides(words, "like", "unlike", "A new dial needs examples.", remedy))
+
+
+def _define_persona(words: Words) -> KeepPersona:
+    remedy = "Write: define-persona NAME seen 1 2 exclude"
+    name, *sides = _two_sides(words, "seen", "exclude", "A persona needs a history.", remedy)
+    history, unwanted = (tuple(map(_entry, side)) for side in sides)
+    return KeepPersona(Persona(name.lower(), name, "", history, unwanted))
+
+
+def _two_sides(
+    words: Words, first: str, second: str, problem: str, remedy: str
+) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+    """`NAME first A B second C D`"""
+    if words.args[1:2] != (first,) or second not in words.args[2:]:
+        raise SteerError(problem, remedy)
+    split = words.args.index(second, 2)
+    return words.args[0], words.args[2:split], words.args[split + 1 :]
+
+
+def _entry(word: str) -> Entry:
+    item_id, _, stars = word.rpartition("=") if "=" in word else (word, "", "")
+    try:
+        return Entry(item_id, float(stars) if stars else None)
+    except ValueError:
+        raise SteerError(f"Cannot read the rating in “{word}”.", "Write it as ID=4.5.") from None
+
+
+def _word(entry: Entry) -> str:
+    return f"{entry.id}={'' if entry.stars is None else entry.stars}"
+
+
+def _shape(words: Words) -> SetOption:
+    option, text = (*words.args, "", "")[:2]
+    if option not in _OPTION_TYPES:
+        raise unknown("shape option", option, _OPTION_TYPES)
+    try:
+        value = None if text == _UNSET.get(option) else _OPTION_TYPES[option](text)
+    except ValueError:
+        raise SteerError(f"“{text}” is no value for {option}.", "It takes a number.") from None
+    return SetOption(option.replace("-", "_"), value)
+
+
+def _compare(words: Words) -> Command:
+    kind, name = (*words.args, "")[0], " ".join(words.args[1:])
+    if kind not in ("persona", "steering"):
+        remedy = "Write: compare persona NAME, or compare steering NAME"
+        raise SteerError("Compare with what?", remedy)
+    return ComparePersona(name) if kind == "persona" else CompareSteering(name.lower())
+
+
+def _pause(words: Words) -> Pause:
+    try:
+        seconds = float(words.text.replace(",", ".").removesuffix("s"))
+    except ValueError:
+        seconds = -1
+    if not 0 <= seconds <= LONGEST_PAUSE:
+        raise SteerError(f"“{words}” is no pause.", f"Give 0 to {LONGEST_PAUSE:g} seconds.")
+    return Pause(seconds)
+
+
+def _expect(words: Words) -> Expect:
+    if BETWEEN_LISTS not in words.args:
+        return Expect((words.args,))
+    at = words.args.index(BETWEEN_LISTS)
+    return Expect((words.args[:at], words.args[at + 1 :]))
+
+
+_READERS: dict[str, Callable[[Words], Command]] = {
+    "nudge": _nudge,
+    "set": _set,
+    "new-dial": _new_dial,
+    "define-persona": _define_persona,
+    "steering": lambda words: SetSteering(words.text.lower().replace("-", "")),
+    "shape": _shape,
+    "compare": _compare,
+    "pause": _pause,
+    "expect": _expect,
+}
+
+
+def expectation(scene: Scene) -> Expect:
+    sides = [scene.listing, scene.rival_listing]
+    return Expect(tuple(tuple(side.ids) for side in sides if side))

@@ -1,0 +1,74 @@
+"""What follows from a state: its panel, its lists, and what they say about a tag."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from engine import Item, Persona, Recommendation
+from steer_tui.session.state import TOP, Query, State
+from steer_tui.session.view_commands import ViewRules
+from steer_tui.session.workspace import Workspace
+
+
+class Reading(NamedTuple):
+    value: float
+    estimated: bool  # it rests, in part, on the direction's estimate
+
+
+def reading(items: Sequence[Item], tag: str) -> Reading | None:
+    """The mean score of one title or of a list; None for an empty list."""
+    if not items:
+        return None
+    scores = [item.estimates.get(tag) or item.tags[tag] or 0 for item in items]
+    return Reading(sum(scores) / len(items), any(tag in item.estimates for item in items))
+
+
+@dataclass(frozen=True)
+class Listing:
+    query: Query
+    result: Recommendation
+    rest: list[Item]  # the same list with every dial at zero
+
+    @property
+    def items(self) -> list[Item]:
+        return self.result.items
+
+    @property
+    def ids(self) -> list[str]:
+        return [item.id for item in self.items]
+
+    def drift(self, tag: str) -> Reading:
+        """How far the list's mean score stands from where it was at rest."""
+        now, rest = reading(self.items, tag), reading(self.rest, tag)
+        if now is None or rest is None:
+            return Reading(0.0, False)
+        return Reading(now.value - rest.value, now.estimated or rest.estimated)
+
+
+class Scene:
+    def __init__(self, workspace: Workspace, state: State, view: type[ViewRules]) -> None:
+        self.workspace, self.model, self.state = workspace, workspace.model, state
+        self.on_a_title = state.in_list or view.MARKS_TITLE
+        self.dials = workspace.panel(state)
+        # Ranked here and now: a worker's stale answer could arrive after a newer one.
+        self.listing = self._listing(state.query)
+        self.rival_listing = self._listing(rival) if (rival := state.rival_query) else None
+
+    @property
+    def chosen(self) -> Item | None:
+        items = self.listing.items
+        return items[min(self.state.rank, len(items)) - 1] if items else None
+
+    @cached_property
+    def personas(self) -> list[Persona]:
+        """Those on offer, each with its unsaved edits, and the current one."""
+        saved, edited = self.workspace.personas.listed, self.state.every_draft
+        every = [*self.model.built_in_personas, *saved.values(), *(d.persona for d in edited)]
+        return list({p.name: p for p in [*every, self.state.query.persona]}.values())
+
+    def _listing(self, query: Query) -> Listing:
+        ranker, watch = self.workspace.rankers.of(query), self.state.watched
+        now = ranker.recommend(query.dials, top=TOP, watch=watch, tags=self.dials)
+        rest = ranker.recommend(top=TOP, watch=watch, tags=self.dials) if query.notches else now
+        return Listing(query, now, rest.items)

@@ -1,0 +1,129 @@
+"""Runs commands against the state, with undo."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import engine
+from engine import Recommender
+from engine.errors import unknown
+from steer_tui.session.command import Change, Command, Redo, SwitchData, Undo
+from steer_tui.session.persona_commands import OpenPersona
+from steer_tui.session.scene import Scene
+from steer_tui.session.state import Draft, State
+from steer_tui.session.view_commands import Caption, Show, ViewRules
+from steer_tui.session.workspace import Workspace
+
+UNDO_DEPTH = 1_000
+
+
+class _Step(NamedTuple):
+    state: State  # on the far side of the change
+    change: Change
+
+
+class Session:
+    """It touches no file until `connect` is called, so a script can run in one harmlessly."""
+
+    def __init__(
+        self, model: Recommender, views: Mapping[str, type[ViewRules]], persona: str | None = None
+    ) -> None:
+        self.views = views
+        self.open_model: Callable[[str], Recommender] = lambda d: engine.load(d, home=model.home)
+        self.workspace = Workspace(model)
+        self.workspaces = {model.data.spec: self.workspace}  # so that switching back is instant
+        self._left: dict[Workspace, tuple[Draft, ...]] = {}  # edits in data that is not on show
+        self._scripted: list[Draft] = []
+        self._connected = False
+        self._undo: deque[_Step] = deque(maxlen=UNDO_DEPTH)
+        self._redo: deque[_Step] = deque()
+        state = self.workspace.first_state()
+        self._move_to(OpenPersona(persona).apply(self.workspace, state) if persona else state)
+
+    @property
+    def state(self) -> State:
+        return self.scene.state
+
+    def connect(self) -> None:
+        """Brings in the saved personas and dials. From here on, saving reaches the disk."""
+        self._connected, self._scripted = True, [draft for _, draft in self.unsaved()]
+        self._begin(self.state)
+
+    def refresh(self) -> None:
+        """Sees what another program has saved meanwhile."""
+        self.workspace.personas.refresh()
+        self.workspace.dials.refresh()
+        self._move_to(self.workspace.with_saved_dials(self.state)[0])
+
+    def run(self, command: Command) -> None:
+        """Raises SteerError, with nothing changed, if the command cannot be carried out."""
+        match command:
+            case Undo():
+                self._travel(self._undo, self._redo, "undo")
+            case Redo():
+                self._travel(self._redo, self._undo, "redo")
+            case SwitchData(data):
+                self._switch_data(data)
+            case Change():
+                self._change(command)
+
+    def tell(self, notice: str) -> None:
+        self._move_to(replace(self.state, notice=notice))
+
+    def unsaved(self) -> list[tuple[str, Draft]]:
+        """The person's edits that no file holds, each with its --data; those on show come last."""
+        drafts = {**self._left, self.workspace: self.state.every_draft}
+        return [
+            (workspace.model.data.spec, draft)
+            for workspace, own in drafts.items()
+            for draft in own
+            if draft.persona not in workspace.personas.listed.values()
+            and draft not in self._scripted
+        ]
+
+    def _change(self, change: Change) -> None:
+        named = [name for name, view in self.views.items() if view.OPENS_BY_NAME]
+        if isinstance(change, Show) and change.view not in named:
+            raise unknown("view", change.view, named)
+        before = self.state if isinstance(change, Caption) else replace(self.state, notice="")
+        after = change.apply(self.workspace, before)
+        self._move_to(self.views[after.view].settled(self.workspace, before, after, change))
+        if change.DELETES or self.state.substance != before.substance:
+            self._undo.append(_Step(before, change))
+            self._redo.clear()
+
+    def _travel(self, source: deque[_Step], target: deque[_Step], word: str) -> None:
+        if not source:
+            self.tell(f"Nothing to {word}.")
+            return
+        (state, change), now = source[-1], replace(self.state, notice="")
+        (change.undone if source is self._undo else change.redone)(self.workspace)
+        self._move_to(self._with_same_look(state))
+        source.pop()
+        target.append(_Step(now, change))
+
+    def _switch_data(self, data: str) -> None:
+        if data not in self.workspaces:
+            model = self.open_model(data)
+            self.workspaces[data] = self.workspaces.setdefault(model.data.spec, Workspace(model))
+        self._left[self.workspace], self.workspace = self.state.every_draft, self.workspaces[data]
+        drafts = self._left.pop(self.workspace, ())
+        self._begin(replace(self._with_same_look(self.workspace.first_state()), drafts=drafts))
+
+    def _begin(self, state: State) -> None:
+        if self._connected:
+            failures = self.workspace.personas.connect() + self.workspace.dials.connect()
+            state, unusable = self.workspace.with_saved_dials(state)
+            state = replace(state, notice=" ".join(map(str, failures + unusable)))
+        self._move_to(state)
+        self._undo.clear()
+        self._redo.clear()
+
+    def _move_to(self, state: State) -> None:
+        if state.dial not in self.workspace.panel(state):  # it was on offer to another persona
+            state = replace(state, dial=state.watched)
+        self.scene = Scene(self.workspace, state, self.views[state.view])
+
+    def _with_same_look(self, state: State) -> State:
+        return replace(state, theme=self.state.theme, caption=self.state.caption)

@@ -1,0 +1,77 @@
+"""What commands work with for one data set: its model, its saved files, and what was solved."""
+
+from dataclasses import replace
+
+from engine import DialInfo, ExampleDial, Persona, Ranker, Recommender, SteerError
+from steer_tui.session.recent import Recent
+from steer_tui.session.saved import SavedFiles
+from steer_tui.session.state import Query, State
+
+RANKERS_KEPT = 6
+
+
+class Rankers:
+    """Those of the last few queries. Like each of them, it serves one thread at a time."""
+
+    def __init__(self, model: Recommender) -> None:
+        self._model = model
+        self._recent = Recent[Ranker](RANKERS_KEPT)
+
+    def of(self, query: Query) -> Ranker:
+        return self._recent.get(
+            query.at_rest(),
+            lambda: self._model.ranker(
+                query.persona,
+                steering=query.steering,
+                hold=query.held,
+                options=query.options,
+                own_dials=query.own_dials,
+            ),
+        )
+
+
+class Workspace:
+    def __init__(self, model: Recommender) -> None:
+        self.model = model
+        self.personas = SavedFiles("saved persona", model.library.personas)
+        self.dials = SavedFiles("dial of your own", model.library.dials)
+        self.rankers = Rankers(model)
+        self.worker_rankers = Rankers(model)
+        self._panels = Recent[list[str]](RANKERS_KEPT)
+
+    def first_state(self) -> State:
+        persona, watched = self.model.built_in_personas[0], self.model.watched
+        return State(Query(persona), persona, watched, dial=watched)
+
+    def persona(self, name: str) -> Persona:
+        """As it is saved now, with no unsaved edit."""
+        self.personas.refresh()
+        return self.personas.listed.get(name.lower()) or self.model.persona(name)
+
+    def dial(self, query: Query, name: str) -> ExampleDial | str:
+        """One of the person's own dials, or a tag: what the model's `dial` takes."""
+        return next((own for own in query.own_dials if own.name == name), name)
+
+    def dial_info(self, query: Query, name: str) -> DialInfo:
+        return self.model.dial(self.dial(query, name))
+
+    def panel(self, state: State) -> list[str]:
+        """The dials on show. One that acts on the list is always among them."""
+        query = state.query
+        offered = self._panels.get(query.persona, lambda: self.model.panel(query.persona))
+        chosen = [name for name in (*offered, *state.added) if name not in state.removed]
+        return list(dict.fromkeys([*chosen, state.watched, *query.dials, *query.held]))
+
+    def with_saved_dials(self, state: State) -> tuple[State, list[SteerError]]:
+        """The state with the saved dials that it lacks, and why some of them cannot be used."""
+        own, added, failures = {d.name: d for d in state.query.own_dials}, list(state.added), []
+        for name, dial in self.dials.listed.items():
+            try:
+                if name not in own:
+                    self.model.dial(dial)
+                    own[name] = dial
+                    added.append(name)
+            except SteerError as error:  # this edition of the data lacks its examples
+                failures.append(error)
+        state = state.asking(own_dials=tuple(own.values()))
+        return replace(state, added=tuple(dict.fromkeys(added))), failures
