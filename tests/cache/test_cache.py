@@ -3,17 +3,21 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
+import engine
+from engine import BuildOptions
 from engine.cache import store
-from engine.cache.build import BuildOptions
+from engine.cache.build import build
+from engine.data.locate import locate
+from engine.data.read import read_dataset
 from engine.data.recipe_file import RECIPE_NAME
 from engine.errors import SteerError
+from engine.model.fit import fit
 from engine.progress import Stopped
-from engine.ranking.bench import Workbench
-from engine.ranking.query import Query
 from tests import planted
 
 TRAINING, PROBING = "Learning taste (k = 8)", "Finding directions"
@@ -24,14 +28,18 @@ def folder(tmp_path):
     return planted.write(tmp_path / "data")
 
 
-def load(folder, wishes=None):
-    """The list that the model gives, and the steps that opening it took."""
+def load(folder, options=None):
+    """The build, its lists of every title, and the steps that opening it took."""
     steps = []
-    bench = Workbench.load(
-        folder, folder.parent / "home", lambda step, _: steps.append(step), wishes
-    )
-    listing = bench.listing(Query(bench.persona("reader")).turned("funny", 2))
-    return bench, (listing.rows, listing.all_scores.tobytes()), steps
+    home = folder.parent / "home"
+    built = build(locate(folder, home), home, lambda step, _: steps.append(step), options)
+    model = engine.Recommender(built)
+    lists = [
+        [(item.id, item.score) for item in result.items]
+        for steering in ("calibrated", "classic")
+        for result in [model.recommend("reader", dials={"funny": 2}, steering=steering, top=240)]
+    ]
+    return built, lists, steps
 
 
 def edit(path, old, new):
@@ -50,8 +58,8 @@ def test_each_change_builds_only_what_depends_on_it(folder):
     assert load(folder)[1:] == (first, [])
 
     edit(folder / RECIPE_NAME, '"sad", "epic", ', "")
-    bench, _, steps = load(folder)
-    assert (sorted(bench.model.dial_names), steps) == (["funny", "scary"], [])
+    built, _, steps = load(folder)
+    assert (sorted(engine.Recommender(built).dial_names), steps) == (["funny", "scary"], [])
 
     edit(folder / "tags.csv", "\n1,scary,", "\n0,scary,")
     steps = load(folder)[2]
@@ -68,6 +76,19 @@ def test_a_builds_settings_hold_until_the_next_build(folder):
     assert load(folder)[0].model.factors.items.shape[1] == 6
     load(folder, BuildOptions())
     assert load(folder)[0].model.factors.items.shape[1] == 8
+
+
+def test_fit_writes_no_file_and_gives_the_model_that_the_cache_does(
+    planted_build, tmp_path, monkeypatch
+):
+    cached = planted_build.model
+    monkeypatch.setenv("STEER_TUI_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    fitted = fit(read_dataset(cached.recipe), cached.recipe, BuildOptions())
+    assert not list(tmp_path.iterdir())  # the user's folder would be here too
+    assert (fitted.radius, fitted.described()) == (cached.radius, cached.described())
+    for part in ("factors", "directions", "profiles", "ease"):
+        np.testing.assert_equal(asdict(getattr(fitted, part)), asdict(getattr(cached, part)))
 
 
 def test_no_damage_gives_a_wrong_list(folder):
@@ -99,7 +120,7 @@ def test_two_builds_at_once_train_once_and_agree(folder):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_build_killed_while_writing_leaves_nothing_in_the_way(folder, planted_bench):
+def test_a_build_killed_while_writing_leaves_nothing_in_the_way(folder, planted_build):
     dies_in_the_first_write = (
         "import os, sys, numpy, engine\n"
         "numpy.save = lambda *_, **__: os.kill(os.getpid(), 9)\n"
@@ -109,7 +130,7 @@ def test_a_build_killed_while_writing_leaves_nothing_in_the_way(folder, planted_
     killed = subprocess.run([sys.executable, "-c", dies_in_the_first_write, folder, home])
     assert killed.returncode == -signal.SIGKILL
     assert list(home.rglob("*.draft"))
-    assert np.array_equal(load(folder)[0].model.factors.items, planted_bench.model.factors.items)
+    assert np.array_equal(load(folder)[0].model.factors.items, planted_build.model.factors.items)
     assert not list(home.rglob("*.draft"))
 
 
@@ -119,7 +140,7 @@ def test_a_cancelled_build_keeps_its_finished_stages(folder):
             raise Stopped
 
     with pytest.raises(Stopped):
-        Workbench.load(folder, folder.parent / "home", cancel)
+        engine.load(folder, home=folder.parent / "home", progress=cancel)
     assert load(folder)[2][0] == TRAINING
 
 
@@ -132,9 +153,9 @@ def test_a_home_that_cannot_be_written_is_named(folder):
 def test_data_with_no_recipe_gets_settings_dials_and_stand_ins(tmp_path):
     folder = planted.write(tmp_path / "data", recipe=None)
     (folder / "tags.csv").write_text((folder / "tags.csv").read_text().replace("scary", "eerie"))
-    bench = Workbench.load(folder, tmp_path / "home")
-    assert sorted(bench.model.dial_names) == ["eerie", "epic", "funny", "sad"]
-    assert bench.model.watched == bench.model.chosen_dials[0]
-    lists = [set(bench.listing(Query(persona)).rows) for persona in bench.built.personas]
-    assert [persona.name[:5] for persona in bench.built.personas] == ["user:"] * 6
+    model = engine.load(folder, home=tmp_path / "home")
+    assert sorted(model.dial_names) == ["eerie", "epic", "funny", "sad"]
+    assert model.watched == model.encoded_tags[0]
+    lists = [{item.id for item in model.recommend(name).items} for name in model.persona_names]
+    assert [name[:5] for name in model.persona_names] == ["user:"] * 6
     assert len(set.union(*lists)) > 50

@@ -22,6 +22,16 @@ def test_json_and_python_give_the_same_list(films):
     assert set(first["tags"]) == {*films.dial_names, "funny"}
 
 
+def test_hold_and_taste_reach_the_engine_and_the_screen(films):
+    words = (*PIXAR, "--dial", "scary=3", "--hold", "Violent", "--hold", "sad", "--taste", "als")
+    result = films.recommend("pixar", dials={"scary": 3}, hold=["violent", "sad"], taste="als")
+    assert run_json(*words) == result.to_dict()
+    assert (result.hold, result.taste) == (["sad", "violent"], "als")
+    heading, columns, *_ = run(*words).stdout.splitlines()
+    assert heading.endswith("holding sad, violent")
+    assert columns.split()[-4:] == ["scary", "sad", "violent", "score"]
+
+
 @pytest.mark.parametrize("steering", ["classic", "calibrated"])
 def test_scary_raises_the_households_mean_and_keeps_it_apart_from_the_devotee(films, steering):
     pixar, horror = (
@@ -34,9 +44,12 @@ def test_scary_raises_the_households_mean_and_keeps_it_apart_from_the_devotee(fi
     assert len({item.id for item in pixar.items} & {item.id for item in horror.items}) <= 3
 
 
-def test_the_table_reads_naturally():
+def test_the_table_reads_naturally(films):
     text = run(*PIXAR, "--dial", "scary=3").stdout
-    assert "The Sixth Sense (1999)" in text
+    for rank, item in enumerate(films.recommend("pixar", dials={"scary": 3}).items, 1):
+        row = text.splitlines()[rank + 1]
+        assert item.title in row
+        assert row.split()[-2:] == [f"{item.tags['scary']:.2f}", f"{item.score:.3f}"]
     assert "new" in text
     assert "model-labelled" in text
 
@@ -89,6 +102,10 @@ def test_unknown_scores_are_null_and_titles_stay_text(planted_folder):
         ([*PIXAR, "--dial", "scary=1", "--dial", "Scary=2"], "twice"),
         ([*PIXAR, "--top", 0], "1 to 10,000"),
         ([*PIXAR, "--steering", "magic"], "classic"),
+        ([*PIXAR, "--taste", "hybird"], "Did you mean: hybrid"),
+        ([*PIXAR, "--hold", "violant"], "Did you mean: violent"),
+        ([*PIXAR, "--hold", "scary", "--dial", "scary=1"], "both held and turned"),
+        (["cache", "--all"], "goes with --clear"),
         ([*PIXAR, "--variety", 2], "0 to 1"),
         ([*PIXAR, "--watch", "[/nothing]"], "[/nothing]"),
         ([*PIXAR, "--data", "absent"], "no data set"),
@@ -98,7 +115,7 @@ def test_unknown_scores_are_null_and_titles_stay_text(planted_folder):
         ([], "steer-tui recommend"),
     ],
 )
-def test_a_mistake_exits_with_2_and_a_message(film_bench, words, message):
+def test_a_mistake_exits_with_2_and_a_message(films, words, message):
     result = run(*words)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr

@@ -3,8 +3,6 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from engine.data.locate import locate
-from engine.personas.store import saved_personas
 from steer_tui.cli.main import app
 
 RATINGS = """Date,Name,Year,Letterboxd URI,Rating
@@ -24,8 +22,8 @@ def run(tmp_path):
 
 
 @pytest.fixture
-def shelf(home):
-    return saved_personas(locate("films", home))
+def saved(films):
+    return films.library.personas
 
 
 def test_json_alone_is_on_stdout(run):
@@ -42,14 +40,14 @@ def test_the_persona_is_ready_to_recommend_for(run):
     assert ids.isdisjoint({"1", "2571"})
 
 
-def test_a_persona_is_replaced_only_when_asked(run, shelf):
+def test_a_persona_is_replaced_only_when_asked(run, saved):
     run(RATINGS)
-    first = shelf.load("me")
+    first = saved.load("me")
     refused = run("Fargo (1996)")
-    assert (refused.exit_code, shelf.load("me")) == (2, first)
+    assert (refused.exit_code, saved.load("me")) == (2, first)
     assert "--overwrite" in refused.stderr
     assert run("Fargo (1996)", "--overwrite").exit_code == 0
-    assert [entry.id for entry in shelf.load("me").history] == ["608"]
+    assert [entry.id for entry in saved.load("me").history] == ["608"]
 
 
 @pytest.mark.parametrize(
@@ -61,15 +59,15 @@ def test_a_persona_is_replaced_only_when_asked(run, shelf):
     ],
     ids=["books", "unknown", "watchlist"],
 )
-def test_an_import_that_gives_nothing_changes_nothing(run, shelf, text, file, exit_code, said):
+def test_an_import_that_gives_nothing_changes_nothing(run, saved, text, file, exit_code, said):
     run(RATINGS)
-    first = shelf.load("me")
+    first = saved.load("me")
     result = run(text, "--overwrite", file=file)
-    assert (result.exit_code, shelf.load("me")) == (exit_code, first)
+    assert (result.exit_code, saved.load("me")) == (exit_code, first)
     assert said in result.output
 
 
-def test_a_built_in_name_is_refused(run, shelf):
+def test_a_built_in_name_is_refused(run, saved):
     result = run(RATINGS, "--overwrite", name="Pixar")
-    assert (result.exit_code, shelf.names()) == (2, [])
+    assert (result.exit_code, saved.names()) == (2, [])
     assert "built-in" in result.stderr

@@ -5,9 +5,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from engine.cache.build import BuildOptions, build
+import engine
 from engine.data import named
-from engine.data.locate import locate
 from engine.errors import SteerError
 from steer_tui.cli import data_commands
 from tests.data import samples
@@ -23,7 +22,7 @@ def run(*words):
 
 
 def test_datasets_lists_size_terms_and_state(tmp_path):
-    assert re.search(r"ml-25m .* 262 MB .*non-commercial.* not downloaded", run("datasets"))
+    assert re.search(r"ml-25m .* 262 MB .*research.* not downloaded", run("datasets"))
     listed = json.loads(run("datasets", "--json", "--home", tmp_path))["datasets"]
     assert [(data["name"], data["downloaded"], data["built"]) for data in listed[:2]] == [
         ("films", True, False),
@@ -35,7 +34,8 @@ def test_datasets_knows_what_is_built(own, tmp_path, monkeypatch):
     tastes = [(user, 1 + (user % 12) + step) for user in range(60) for step in range(8)]
     write(own / "ratings.csv", "user,item", tastes)
     monkeypatch.setattr(named, "EMBEDDED", own)
-    build(locate("films", tmp_path), tmp_path, wishes=BuildOptions(factors=4, regularization=1))
+    assert not engine.datasets(tmp_path)[0].built
+    engine.load(home=tmp_path, options=engine.BuildOptions(factors=4, regularization=1))
     assert json.loads(run("datasets", "--json", "--home", tmp_path))["datasets"][0]["built"]
 
 

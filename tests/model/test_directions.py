@@ -3,13 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
-from sklearn.metrics import roc_auc_score
 
 from engine.arrays import unit
 from engine.errors import SteerError
 from engine.model.dials import choose_dials
 from engine.model.examples import ExampleDial
-from engine.model.probes import RIDGE, auc, author_folds, fit_directions, high_and_low
+from engine.model.probes import RIDGE, _grade, author_folds, fit_directions, high_and_low
 from engine.model.space import ItemSpace
 from tests import planted
 
@@ -41,12 +40,12 @@ def test_a_planted_direction_is_recovered(space):
     assert found.sigma[0] == pytest.approx(space.dots(found.vectors[0]).std(), rel=1e-3)
 
 
-def test_traits_planted_in_ratings_are_recovered_and_a_shuffled_tag_is_not(planted_bench):
-    model = planted_bench.model
-    ids = list(map(int, planted_bench.catalogue.ids[: planted_bench.dataset.n_items]))
+def test_traits_planted_in_ratings_are_recovered_and_a_shuffled_tag_is_not(planted_build):
+    model = planted_build.model
+    ids = list(map(int, model.dataset.catalogue.ids[: model.dataset.n_items]))
     for n, trait in enumerate(planted.TRAITS):
         assert np.corrcoef(model.dial(trait).estimate, planted.traits()[ids, n])[0, 1] > 0.8
-    assert sorted(model.dial_names) == sorted(planted.TRAITS)
+    assert sorted(model.reference_dials) == sorted(planted.TRAITS)
     assert "shuffled" not in model.encoded_tags
 
 
@@ -68,10 +67,12 @@ def test_the_probe_is_a_weighted_ridge_on_known_scores_only(space):
     assert found.intercept[1] == pytest.approx(ridge.intercept_, abs=1e-4)
 
 
-def test_auc_agrees_with_scikit_learn_on_ties():
+def test_auc_counts_a_tie_as_half():
     random = np.random.default_rng(3)
     high, low = random.integers(2, 9, 50), random.integers(0, 6, 70)
-    assert auc(high, low) == pytest.approx(roc_auc_score([1] * 50 + [0] * 70, [*high, *low]))
+    is_high = np.arange(120) < 50
+    area, _ = _grade(np.append(high, low), is_high, ~is_high, [slice(None)] * 3)
+    assert area == pytest.approx((np.sign(high[:, None] - low).mean() + 1) / 2)
 
 
 @pytest.mark.parametrize("ones", [5, 50, 95])
@@ -94,25 +95,25 @@ def test_an_authors_books_share_a_fold():
         assert len(set(folds[np.array(authors) == name])) == (1 if name else 5)
 
 
-def test_dials_are_the_best_pool_tags_that_differ(film_bench):
-    model = film_bench.model
+def test_dials_are_the_best_pool_tags_that_differ(film_build):
+    model = film_build.model
     dials = [model.dial(name) for name in model.chosen_dials]
     cosines = np.array([[a.direction @ b.direction for a in dials] for b in dials])
     assert len(dials) == 8
     assert set(model.chosen_dials) <= set(model.recipe.pool)
     assert np.abs(cosines - np.eye(8)).max() < 0.5
     assert dials[0].auc == max(model.dial(tag).auc for tag in model.pool)
-    assert model.dial_names[0] == "scary"
+    assert model.reference_dials[0] == "scary"
 
 
-def test_with_nothing_encoded_there_is_a_message(planted_bench):
-    found = planted_bench.model.directions
+def test_with_nothing_encoded_there_is_a_message(planted_build):
+    found = planted_build.model.directions
     with pytest.raises(SteerError, match="nothing to steer by"):
-        choose_dials(planted_bench.dataset.tags, replace(found, se=found.se + 1), ())
+        choose_dials(planted_build.model.dataset.tags, replace(found, se=found.se + 1), ())
 
 
-def test_an_example_dial_is_graded_on_examples_that_it_did_not_see(planted_bench):
-    model, ids = planted_bench.model, np.array(planted_bench.catalogue.ids)
+def test_an_example_dial_is_graded_on_examples_that_it_did_not_see(planted_build):
+    model, ids = planted_build.model, np.array(planted_build.model.dataset.catalogue.ids)
     by_funny = ids[np.argsort(model.dial("funny").known)]
     true = model.dial(ExampleDial("jolly", tuple(by_funny[-6:]), tuple(by_funny[:6])))
     assert true.direction @ model.dial("funny").direction > 0.7

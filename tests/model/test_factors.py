@@ -27,34 +27,34 @@ def test_fold_in_solves_the_papers_equation(length, people):
     assert placed[-1] == pytest.approx(plain_fold_in(items, range(length), 3.0), abs=1e-4)
 
 
-def test_training_uses_a_confidence_of_one_plus_twenty(planted_bench):
+def test_training_uses_a_confidence_of_one_plus_twenty(planted_build):
     """Trained item factors satisfy the same equation, which another alpha would not."""
-    histories, factors = planted_bench.dataset.histories, planted_bench.model.factors
+    histories, factors = planted_build.model.dataset.histories, planted_build.model.factors
     users = factors.fold_in(histories)
     readers = histories.owners[histories.items == 50]
     assert plain_fold_in(users, readers, 10) == pytest.approx(factors.items[50], abs=0.02)
 
 
-def test_history_contributions_add_up_to_the_prediction(film_bench):
-    factors, one = film_bench.model.factors, film_bench.dataset.histories.take([3])
+def test_history_contributions_add_up_to_the_prediction(film_build):
+    factors, one = film_build.model.factors, film_build.model.dataset.histories.take([3])
     predicted = factors.fold_in(one)[0] @ factors.items[17]
     assert factors.contributions(one.items, 17).sum() == pytest.approx(predicted, abs=1e-4)
 
 
-def test_the_same_seed_gives_the_same_factors(planted_bench):
-    histories = planted_bench.dataset.histories
+def test_the_same_seed_gives_the_same_factors(planted_build):
+    histories = planted_build.model.dataset.histories
     first, again, other = (train(histories, Settings(8, 10, seed)).items for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 
 
-def test_more_factors_than_items_is_refused(planted_bench):
+def test_more_factors_than_items_is_refused(planted_build):
     with pytest.raises(SteerError, match="too many"):
-        train(planted_bench.dataset.histories, Settings(300, 10))
+        train(planted_build.model.dataset.histories, Settings(300, 10))
 
 
-def test_a_split_holds_out_a_fifth_and_loses_nothing(planted_bench):
-    whole = planted_bench.dataset.histories
+def test_a_split_holds_out_a_fifth_and_loses_nothing(planted_build):
+    whole = planted_build.model.dataset.histories
     parts = split(whole, seed=0, graded=100)
     assert len(parts.graded_people()) == 100
     for person in parts.graded_people():
@@ -69,9 +69,9 @@ def test_recall_is_hits_over_wanted_items():
     assert found == pytest.approx([0.5, np.nan, 0], nan_ok=True)
 
 
-def test_films_recall_reaches_its_target(film_bench):
-    parts = [split(film_bench.dataset.histories, seed) for seed in range(3)]
-    fits = [train(part.train, film_bench.model.factors.settings) for part in parts]
+def test_films_recall_reaches_its_target(film_build):
+    parts = [split(film_build.model.dataset.histories, seed) for seed in range(3)]
+    fits = [train(part.train, film_build.model.factors.settings) for part in parts]
     recalls = [
         prediction_recall(fit, part, part.graded_people())
         for fit, part in zip(fits, parts, strict=True)
@@ -93,8 +93,8 @@ def test_the_grid_doubles_only_while_its_largest_k_is_best(peak, tried_last, at_
     assert (choice.trials[-1].factors, choice.at_edge) == (tried_last, at_edge)
 
 
-def test_chosen_settings_beat_poor_fixed_ones(planted_bench):
-    histories = planted_bench.dataset.histories
+def test_chosen_settings_beat_poor_fixed_ones(planted_build):
+    histories = planted_build.model.dataset.histories
     chosen = choose_settings(histories, None, None, 0, silent)
     parts = split(histories, seed=0)
     chosen_recall, fixed_recall = (

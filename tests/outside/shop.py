@@ -3,7 +3,8 @@
 import duckdb
 import numpy as np
 
-from engine.ranking.bench import Workbench
+from engine.cache.build import build
+from engine.data.locate import locate
 from tests.data.samples import add_recipe, write
 
 ITEM_IDS = [str(100 + 3 * row) for row in range(80)]
@@ -49,7 +50,8 @@ def write_npy(folder, values, ids=ITEM_IDS):
     return 'items = "y.npy"\nitem_ids = "ids.txt"\n'
 
 
-def opened(folder, embeddings=None, wishes=None):
+def opened(folder, embeddings=None, options=None):
     if embeddings:
         add_recipe(folder, f"[embeddings]\n{embeddings}")
-    return Workbench.load(folder, folder.parent / "home", wishes=wishes)
+    home = folder.parent / "home"
+    return build(locate(folder, home), home, options=options)

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from engine import Recommender
 from engine.data.embeddings.files import read_ids
 from engine.data.embeddings.saved import read_model
 from engine.data.recipe import Embeddings
@@ -18,13 +19,13 @@ def test_a_saved_implicit_model_steers_and_keeps_its_own_settings(shop, als):
     als.save(shop / "als.npz")
     np.save(shop / "items.npy", np.array(ITEM_IDS, int))
     (shop / "users.json").write_text(json.dumps(USER_IDS))
-    bench = opened(shop, 'items = "als.npz"\nitem_ids = "items.npy"\nuser_ids = "users.json"')
-    factors = bench.model.factors
+    built = opened(shop, 'items = "als.npz"\nitem_ids = "items.npy"\nuser_ids = "users.json"')
+    factors = built.model.factors
     assert (factors.settings.regularization, factors.settings.confidence) == (7, 9)
     assert factors.settings.trainer == "outside"
     assert np.array_equal(factors.items, als.item_factors)
     assert np.array_equal(factors.users, als.user_factors)
-    assert bench.model.dial_names[0] == "scary"
+    assert Recommender(built).dial_names[0] == "scary"
 
 
 def test_rows_follow_their_ids_and_not_their_order(shop, als):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.cache.build import BuildOptions
+from engine import BuildOptions
 from engine.data.embeddings.saved import read_model
 from engine.data.recipe import Embeddings
 from engine.errors import SteerError
@@ -104,11 +104,11 @@ def test_users_whom_the_data_does_not_know(shop, als):
 
 
 @pytest.mark.parametrize(
-    "wishes", [BuildOptions(factors=4), BuildOptions(select=True), BuildOptions(trainer="spark")]
+    "options", [BuildOptions(factors=4), BuildOptions(select=True), BuildOptions(trainer="spark")]
 )
-def test_an_outside_model_is_not_trained(shop, als, wishes):
+def test_an_outside_model_is_not_trained(shop, als, options):
     with pytest.raises(SteerError, match="nothing is trained"):
-        opened(shop, write_npy(shop, als.item_factors), wishes)
+        opened(shop, write_npy(shop, als.item_factors), options)
 
 
 def test_a_confidence_below_that_of_an_unread_item(shop, als):

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from typer.testing import CliRunner
 
 import engine
-from engine.cache.build import BuildOptions
+from engine import BuildOptions
 from engine.model.holdout import prediction_recall, split
 from steer_tui.cli.main import app
 from tests.data.samples import add_recipe, write
@@ -29,19 +29,39 @@ def test_a_dial_steers_and_a_user_is_ranked_by_their_own_factor(shop, als):
     write_vectors(shop / "x.parquet", USER_IDS, swapped)
     opened(shop, write_npy(shop, als.item_factors) + 'users = "x.parquet"')
     model = engine.load(shop, home=shop.parent / "home")
-    rest, steered = (model.recommend(user="2", dials={"scary": n}).items for n in (0, 4))
+    rest, steered = (
+        model.recommend(user="2", dials={"scary": n}, taste="als").items for n in (0, 4)
+    )
     best = np.argsort(np.where(RATED[1], np.inf, -als.item_factors @ swapped[1]))[:10]
     assert [item.id for item in rest] == [ITEM_IDS[row] for row in best]
     assert sum(i.tags["scary"] for i in steered) > sum(i.tags["scary"] for i in rest)
 
 
+def test_the_default_taste_is_the_models_own_prediction_with_familiarity(shop, als):
+    """Ratings cannot tell the titles of an aisle apart; here a tag does."""
+    tags = [(item, int(r % 4 == 0), int(r % 8 == 1)) for r, item in enumerate(ITEM_IDS)]
+    write(shop / "tags.csv", "item,scary,funny", tags)
+    model = engine.Recommender(opened(shop, write_npy(shop, als.item_factors)))
+    assert model.training["taste"] == "the factors' own prediction, with familiarity"
+
+    def listed(taste):
+        like = [f"id:{ITEM_IDS[row]}" for row in (1, 9, 17, 25)]
+        result = model.recommend(like=like, taste=taste, top=16)
+        return [ITEM_IDS.index(item.id) for item in result.items]
+
+    own, familiar = listed("als"), listed("hybrid")
+    assert {row % 8 for row in own[:6]} == {1, 5}
+    assert {row % 8 for row in familiar[:6]} == {1}
+    assert familiar == sorted(own, key=lambda row: row % 8)  # among the alike, its order stands
+
+
 def test_partial_overlap_is_counted_in_the_summary(shop, als):
     write_vectors(shop / "x.parquet", USER_IDS[:100], als.user_factors[:100])
     lines = write_npy(shop, als.item_factors[:62], [*ITEM_IDS[:60], "gone", "withdrawn"])
-    bench = opened(shop, lines + 'users = "x.parquet"')
-    assert bench.catalogue.ids[: bench.dataset.n_items] == ITEM_IDS[:60]
-    assert np.isnan(bench.model.factors.users[100:]).all()
-    words = ["build", "--data", str(shop), "--home", str(bench.home)]
+    built = opened(shop, lines + 'users = "x.parquet"')
+    assert built.model.dataset.catalogue.ids[: built.model.dataset.n_items] == ITEM_IDS[:60]
+    assert np.isnan(built.model.factors.users[100:]).all()
+    words = ["build", "--data", str(shop), "--home", str(built.home)]
     summary = CliRunner().invoke(app, words).stdout
     assert "items with no factors: 20" in summary
     assert f"ratings of items with no factors: {RATED[:, 60:].sum():,}" in summary
@@ -85,13 +105,13 @@ def test_the_recipe_overrides_the_file_and_the_command_overrides_both(shop, als)
     lines = 'items = "als.npz"\nitem_ids = "ids.txt"\nregularization = 2'
     settings = opened(shop, lines).model.factors.settings
     assert (settings.regularization, settings.confidence) == (2, 9)
-    opened(shop, wishes=BuildOptions(regularization=3))
+    opened(shop, options=BuildOptions(regularization=3))
     assert opened(shop).model.factors.settings.regularization == 3
 
 
-def test_embeddings_end_an_earlier_wish_to_train(shop, als):
+def test_embeddings_end_earlier_options_to_train(shop, als):
     add_recipe(shop, "")
-    assert opened(shop, wishes=BuildOptions(4, 1)).model.factors.settings.trainer == "implicit"
+    assert opened(shop, options=BuildOptions(4, 1)).model.factors.settings.trainer == "implicit"
     assert opened(shop, write_npy(shop, als.item_factors)).model.factors.items.shape == (80, 6)
 
 

@@ -40,10 +40,12 @@ def test_options_that_make_no_sense(shop):
 def sampled(shop):
     """As if the shop were a hundredth of the users."""
     dataset = read(shop)
-    return replace(dataset, full_counts=FullCounts(100 * dataset.n_users, 100 * dataset.item_counts))
+    return replace(
+        dataset, full_counts=FullCounts(100 * dataset.n_users, 100 * dataset.item_counts)
+    )
 
 
-def test_the_census_outlives_new_tags_but_not_new_histories(shop, sampled):
+def test_the_full_counts_outlive_new_tags_but_not_new_histories(shop, sampled):
     data = Data.of(recipe_of(shop), sampled)
     assert data.changed(tags=sampled.tags).ratings_digest == data.ratings_digest
     recounted = data.changed(histories=sampled.histories)

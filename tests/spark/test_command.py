@@ -9,8 +9,8 @@ import sys
 import numpy as np
 import pytest
 
-from engine.cache.build import is_built, open_dataset
-from engine.ranking.bench import Workbench
+from engine.cache.build import build, is_built, open_dataset
+from engine.data.locate import locate
 from tests.data.samples import read, write
 from tests.outside.shop import ITEM_IDS, RATINGS
 
@@ -42,11 +42,12 @@ def test_a_model_built_on_spark_opens_without_it(shop, home):
         built.stderr
     )
     assert "per rating, seed 0 (spark)" in built.stdout
+    assert "the factors' own prediction, with familiarity" in built.stdout
 
-    bench = Workbench.load(shop)
-    assert np.array_equal(bench.model.space.counts, read(shop).item_counts)
-    assert is_built(bench.recipe, home)
-    assert open_dataset(bench.recipe, home).user_ids == bench.dataset.user_ids
+    model = build(locate(shop, home), home).model
+    assert np.array_equal(model.space.counts, read(shop).item_counts)
+    assert is_built(model.recipe, home)
+    assert open_dataset(model.recipe, home).user_ids == model.dataset.user_ids
 
     like = ["recommend", "--data", shop, "--like", "id:100", "--like", "id:112", "--json"]
     warm = steer(*like, program=("-X", "importtime", "-m", "steer_tui"), JAVA_HOME=str(shop))
