@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from numbers import Integral, Real
 from os import PathLike
-from typing import Any, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from engine.errors import SteerError
+
+Each = TypeVar("Each")
 
 # What passes for each type, NumPy's scalars included, and what a message calls it.
 _KINDS: dict[Any, tuple[Any, str]] = {
@@ -22,8 +24,10 @@ _KINDS: dict[Any, tuple[Any, str]] = {
 
 def check_type(name: str, value: object, kind: Any) -> None:
     """`kind` is a class or a union of classes."""
+    if type(value) is kind:
+        return
     kinds = [_KINDS.get(one, (one, f"a {one.__name__}")) for one in get_args(kind) or [kind]]
-    if not any(isinstance(value, classes) for classes, _ in kinds):
+    if not any(isinstance(plain(value), classes) for classes, _ in kinds):
         raise wrong_type(name, value, " or ".join(words for _, words in kinds))
 
 
@@ -33,14 +37,25 @@ def check_types(options: Any) -> None:
         check_type(field.name, getattr(options, field.name), field.type)
 
 
+def plain(value: Any) -> Any:
+    """Python's own value for a NumPy scalar, or for an array of no dimensions."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
+def several(name: str, value: object, kind: type[Each], wanted: str) -> list[Each]:
+    """Any number of one kind, as a list. A text is not taken for its letters."""
+    many = isinstance(value, Iterable) and not isinstance(plain(value), str | Real)
+    listed: list[Any] = list(cast(Iterable[Any], value)) if many else []
+    if not many or not all(isinstance(one, kind) for one in listed):
+        raise wrong_type(name, value, wanted)
+    return listed
+
+
 def texts(name: str, value: object) -> list[str]:
     """One text, or any number of them, as a list."""
     if isinstance(value, str):
         return [value]
-    several: list[Any] = list(value) if isinstance(value, Iterable) else [value]
-    if not all(isinstance(one, str) for one in several):
-        raise wrong_type(name, value, "text, or a list of texts")
-    return several
+    return several(name, value, str, "text, or a list of texts")
 
 
 def wrong_type(name: str, value: object, wanted: str) -> SteerError:

@@ -14,7 +14,8 @@ APP = "steer-tui"
 
 def home_folder(home: str | Path | None = None) -> Path:
     """The folder for what can be built again: models, downloads and reports."""
-    check_type("home", home, str | os.PathLike | None)
+    if not isinstance(home, int) or home:  # 0 and False pass for None
+        check_type("home", home, str | os.PathLike | None)
     if chosen := home or os.environ.get("STEER_TUI_HOME"):
         return Path(chosen).expanduser().resolve()
     checkout = Path(__file__).resolve().parent.parent

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.cache import usage
 from engine.cache.build import is_built
 from engine.cache.usage import CacheUsage
+from engine.checks import check_type
 from engine.data.locate import locate
 from engine.data.named import NAMED, is_downloaded
 from engine.errors import unknown
@@ -41,8 +42,9 @@ def choices(option: str) -> list[str]:
         "similarity": SIMILARITIES,
         "placement": PLACEMENTS,
     }
-    if str(option) not in known:
-        raise unknown("option", str(option), known)
+    check_type("option", option, str)
+    if option not in known:
+        raise unknown("option", option, known)
     return list(known[option])
 
 
@@ -52,4 +54,5 @@ def cache_usage(home: str | Path | None = None) -> CacheUsage:
 
 def clear_cache(home: str | Path | None = None, *, everything: bool = False) -> int:
     """Deletes the stages that no data set's latest build uses, or all. Gives the bytes freed."""
+    check_type("everything", everything, bool)
     return usage.clear(home_folder(home), everything=everything)

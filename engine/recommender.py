@@ -1,14 +1,17 @@
 """The one door to a built model. It never changes, so any number of threads may share it."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import cached_property
+from math import floor, inf
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from engine.cache.build import Built
-from engine.checks import check_type, texts, wrong_type
+from engine.checks import check_type, plain, several, texts, wrong_type
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
 from engine.model.directions import Dial
@@ -17,6 +20,7 @@ from engine.model.panel import adult_dials, has_tag, panel_dials
 from engine.personas.builtin import USER_PREFIX, user_persona
 from engine.personas.library import Library
 from engine.personas.persona import NOBODY, Entry, Persona
+from engine.personas.store import checked_dial
 from engine.ranking.dials import DialFinder, Dials, dial_name, dial_names
 from engine.ranking.export import export_model
 from engine.ranking.ranker import Ranker
@@ -33,6 +37,8 @@ class Recommender:
     """A built model. Get one from `load`."""
 
     def __init__(self, built: Built) -> None:
+        if not isinstance(built, Built):
+            raise wrong_type("built", built, "a built model, so call `engine.load` instead")
         self._built, self._model, self._dataset = built, built.model, built.model.dataset
         self.library = Library(built.model.recipe, self._dataset)
         self.data = self.library.data
@@ -70,7 +76,8 @@ class Recommender:
         who = self._who(persona, user, like)
         forgotten = [who.entry_named(t) or self.find(t).id for t in texts("forget", forget)]
         who = who.edited(forgotten, self._ids("seen", seen), self._ids("exclude", exclude))
-        options = RerankOptions(variety, popularity, similarity, placement, per_author, taste)
+        weights = _number(variety), _number(popularity)
+        options = RerankOptions(*weights, similarity, placement, _limit(per_author), taste)
         ranker = self.ranker(who, steering=steering, hold=hold, options=options)
         return ranker.recommend(dials, top=top, watch=watch, explain=explain)
 
@@ -107,7 +114,7 @@ class Recommender:
 
     def persona(self, name: str) -> Persona:
         """A saved persona, a built-in one, `nobody`, or `user:ID`."""
-        check_type("persona", name, str)
+        check_type("name", name, str)
         if name.startswith(USER_PREFIX):
             return self._user(name.removeprefix(USER_PREFIX))
         wanted = clean(name).lower()
@@ -199,14 +206,13 @@ class Recommender:
     def _finder(self, own_dials: Iterable[ExampleDial] | None) -> DialFinder:
         if own_dials is None:
             return DialFinder(self._model, self.library.dials.lookup())
-        own = list(own_dials) if isinstance(own_dials, Iterable) else [own_dials]
-        if not all(isinstance(dial, ExampleDial) for dial in own):
-            raise wrong_type("own_dials", own_dials, "a list of ExampleDial")
+        given = [own_dials] if isinstance(own_dials, ExampleDial) else own_dials
+        own = map(checked_dial, several("own_dials", given, ExampleDial, "a list of ExampleDial"))
         return DialFinder(self._model, {dial.name: dial for dial in own}.get)
 
     def _dial(self, dial: str | ExampleDial) -> Dial:
         if isinstance(dial, ExampleDial):
-            return self._model.dial(dial)
+            return self._model.dial(checked_dial(dial))
         return self._finder(None).steerable(dial_name(dial))
 
     def _who(self, persona: str | Persona | None, user: object, like: Texts | None) -> Persona:
@@ -217,7 +223,7 @@ class Recommender:
         if persona is not None:
             return self._persona(persona)
         if like is None:
-            if isinstance(user, Iterable) and not isinstance(user, str):
+            if isinstance(plain(user), Iterable) and not isinstance(plain(user), str):
                 raise wrong_type("user", user, "one user's id")
             return self._user(str(user))
         ids = list(dict.fromkeys(self._ids("like", like)))
@@ -229,6 +235,7 @@ class Recommender:
         return Persona("like", "Your picks", history=tuple(map(Entry, ids)))
 
     def _persona(self, persona: str | Persona) -> Persona:
+        check_type("persona", persona, str | Persona)
         return persona if isinstance(persona, Persona) else self.persona(persona)
 
     def _user(self, user_id: str) -> Persona:
@@ -253,3 +260,15 @@ class Recommender:
             genres=list(catalogue.genres[row]),
             modelled=row < self._dataset.n_items,
         )
+
+
+def _number(value: Any) -> Any:
+    return float(value) if isinstance(value, Decimal) else plain(value)
+
+
+def _limit(value: Any) -> Any:
+    """At most 2.5 is at most 2, and infinity is no limit."""
+    value = _number(value)
+    if isinstance(value, float) and value >= 1:
+        return None if value == inf else floor(value)
+    return value

@@ -1,6 +1,6 @@
 """The way in to the experiments."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -33,6 +33,9 @@ def report(
     check_type("sample", sample, int | None)
     check_type("samples", samples, Mapping | None)
     check_type("judgements", judgements, str | PathLike | None)
+    check_type("home", home, str | PathLike | None)
+    check_type("progress", progress, Callable)
+    texts("samples", list(samples or ()))
     sampling = [code for code, experiment in known_experiments().items() if experiment.sample]
     sizes = {**({} if sample is None else dict.fromkeys(sampling, sample)), **(samples or {})}
     for code, size in sizes.items():

@@ -70,6 +70,7 @@ _TABLES = """
 def write_recipe(folder: str | Path, *, overwrite: bool = False) -> Path:
     """Writes a commented recipe into a folder of one's own data, and returns its path."""
     check_type("folder", folder, str | PathLike)
+    check_type("overwrite", overwrite, bool)
     folder = Path(folder).expanduser()
     if not folder.is_dir():
         raise SteerError(f"{folder} is not a folder.", "Give the folder that holds your tables.")

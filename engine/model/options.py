@@ -1,8 +1,8 @@
 """What a build can be asked for, over and above what its recipe says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
-from engine.checks import check_types
+from engine.checks import check_types, plain
 from engine.errors import SteerError, unknown
 
 TRAINERS = ("implicit", "spark")
@@ -19,6 +19,8 @@ class BuildOptions:
 
     def __post_init__(self) -> None:
         check_types(self)
+        for field in fields(self):  # they are kept as JSON, which has no NumPy numbers
+            object.__setattr__(self, field.name, plain(getattr(self, field.name)))
         if self.factors is not None and self.factors < 1:
             raise SteerError(f"{self.factors} factors are too few.", "Use 1 or more.")
         if self.regularization is not None and not 0 < self.regularization < 1e9:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Self
 
+from engine.checks import check_type, several, texts, wrong_type
 from engine.data.text import clean
 
 
@@ -12,6 +13,12 @@ from engine.data.text import clean
 class Entry:
     id: str
     stars: float | None = None  # scaled so that the best rating is 5
+
+    def __post_init__(self) -> None:
+        check_type("id", self.id, str)
+        if self.stars is not None and type(self.stars) is not float:
+            check_type("stars", self.stars, float)
+            object.__setattr__(self, "stars", float(self.stars))
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,13 @@ class Persona:
     about: str = ""
     history: tuple[Entry, ...] = ()  # shapes the taste, and is never recommended
     unwanted: tuple[Entry, ...] = ()  # is never recommended, and shapes nothing
+
+    def __post_init__(self) -> None:
+        for name in ("name", "title", "about"):
+            check_type(name, getattr(self, name), str)
+        for name in ("history", "unwanted"):
+            entries = several(name, getattr(self, name), Entry, "a list of Entry")
+            object.__setattr__(self, name, tuple(entries))
 
     @classmethod
     def parse(cls, document: dict[str, Any]) -> Self:
@@ -32,8 +46,11 @@ class Persona:
                 for entry in document[key]
             )
 
-        name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
-        return cls(name, title, about, entries("history"), entries("unwanted"))
+        try:
+            name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
+            return cls(name, title, about, entries("history"), entries("unwanted"))
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise wrong_type("document", document, "the fields of a Persona") from error
 
     @property
     def item_ids(self) -> list[str]:
@@ -41,9 +58,11 @@ class Persona:
 
     def entry_named(self, text: str) -> str | None:
         """The id in `id:ID`, if it is this persona's: it may be one that the catalogue lacks."""
+        check_type("text", text, str)
         return next((item_id for item_id in self.item_ids if f"id:{item_id}" == text), None)
 
     def without(self, item_id: str) -> Self:
+        check_type("item_id", item_id, str)
         return replace(
             self,
             history=tuple(entry for entry in self.history if entry.id != item_id),
@@ -51,6 +70,7 @@ class Persona:
         )
 
     def having_seen(self, item_id: str) -> Self:
+        check_type("item_id", item_id, str)
         if any(entry.id == item_id for entry in self.history):
             return self
         return replace(self.without(item_id), history=(*self.history, Entry(item_id)))
@@ -61,12 +81,13 @@ class Persona:
 
     def edited(self, forget: Iterable[str], seen: Iterable[str], exclude: Iterable[str]) -> Self:
         """The inverse of `edits_since`."""
-        persona = reduce(type(self).without, forget, self)
-        persona = reduce(type(self).having_seen, seen, persona)
-        return reduce(type(self).not_wanting, exclude, persona)
+        persona = reduce(type(self).without, texts("forget", forget), self)
+        persona = reduce(type(self).having_seen, texts("seen", seen), persona)
+        return reduce(type(self).not_wanting, texts("exclude", exclude), persona)
 
     def edits_since(self, base: "Persona") -> dict[str, list[str]]:
         """The ids to forget, then to mark seen, then to exclude, that make this of `base`."""
+        check_type("base", base, Persona)
         history, unwanted = set(self.history), set(self.unwanted)
         old_history, old_unwanted = set(base.history), set(base.unwanted)
         return {

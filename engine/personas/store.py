@@ -2,13 +2,15 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 from urllib.parse import quote, unquote
 
+from engine.checks import check_type, several
 from engine.data.dataset import Catalogue, Dataset
 from engine.data.recipe import BY_PATH, Recipe
 from engine.data.text import clean
@@ -23,6 +25,13 @@ TITLES_KEPT = 10  # beside the ids, to know the catalogue again if its folder mo
 SAME = 0.7  # of them must agree
 
 Saved = TypeVar("Saved", Persona, ExampleDial)
+
+
+def checked_dial(dial: ExampleDial) -> ExampleDial:
+    check_type("dial.name", dial.name, str)
+    like = several("dial.like", dial.like, str, "a list of ids, as text")
+    unlike = several("dial.unlike", dial.unlike, str, "a list of ids, as text")
+    return ExampleDial(dial.name, tuple(like), tuple(unlike))
 
 
 def _checked_persona_name(text: str, recipe: Recipe) -> str:
@@ -43,6 +52,7 @@ def _checked_dial_name(text: str, dataset: Dataset) -> str:
 
 def _checked_name(text: str) -> str:
     """A name as it is stored and looked up: one line, in lower case."""
+    check_type("text", text, str)
     name = clean(text).lower()
     if not name:
         raise SteerError("The name is empty.", "Type a name, such as “me”.")
@@ -66,20 +76,27 @@ class JsonStore(Generic[Saved]):
     ) -> None:
         self._kind, self._recipe, self._catalogue = kind, recipe, catalogue
         self._parse: Callable[[dict[str, Any]], Saved] = parse
-        self.checked_name = checked_name  # gives a typed name as it is stored, or refuses it
+        self._checked_name = checked_name
+
+    def checked_name(self, text: str) -> str:
+        """Gives a typed name as it is stored, or refuses it."""
+        return self._checked_name(text)
 
     def names(self) -> list[str]:
         return sorted(self._paths())
 
     def path(self, name: str) -> Path:
+        check_type("name", name, str)
         return self._paths().get(name) or self._own_path(name)
 
     def load(self, name: str) -> Saved:
+        check_type("name", name, str)
         if name not in (paths := self._paths()):
             raise unknown(self._kind, name, sorted(paths))
         return self._read(name, paths[name])
 
     def get(self, name: str) -> Saved | None:
+        check_type("name", name, str)
         return self.lookup()(name)
 
     def lookup(self) -> Callable[[str], Saved | None]:
@@ -101,6 +118,11 @@ class JsonStore(Generic[Saved]):
         self, saved: Saved, *, replacing: Saved | None = None, overwrite: bool = False
     ) -> None:
         """Writes over a file only with `overwrite`, or where it still holds `replacing`."""
+        kind = Persona if self._kind == "persona" else ExampleDial
+        check_type("saved", saved, kind)
+        check_type("replacing", replacing, kind | None)
+        check_type("overwrite", overwrite, bool)
+        fields = asdict(checked_dial(saved) if isinstance(saved, ExampleDial) else saved)
         name = self.checked_name(saved.name)
         earlier = self._paths().get(name)
         if earlier and not overwrite and (replacing is None or self.load(name) != replacing):
@@ -108,9 +130,11 @@ class JsonStore(Generic[Saved]):
             raise SteerError(
                 f"The {self._kind} “{name}” {state}.", "Choose another name, or ask to replace it."
             )
-        document = {"format": FORMAT, "data": self._recipe.spec, **asdict(saved), "name": name}
+        document = {"format": FORMAT, "data": self._recipe.spec, **fields, "name": name}
         if self._recipe.id_space.startswith(BY_PATH):
-            document["titles"] = self._titles(saved.item_ids, TITLES_KEPT)
+            own = self._titles(saved.item_ids, TITLES_KEPT)
+            spread = self._catalogue.ids[:: len(self._catalogue) // TITLES_KEPT + 1]
+            document["titles"] = own or self._titles(spread, TITLES_KEPT)
         write_text(self._own_path(name), json.dumps(document, ensure_ascii=False, indent=1))
         if earlier and earlier != self._own_path(name):
             earlier.unlink(missing_ok=True)
@@ -149,7 +173,7 @@ class JsonStore(Generic[Saved]):
         if isinstance(then, dict) and then:
             now = self._titles(list(then), len(then))
             return sum(now.get(one) == title for one, title in then.items()) >= SAME * len(then)
-        return len(self._titles(ids, len(ids))) >= SAME * len(ids)
+        return bool(ids) and len(self._titles(ids, len(ids))) >= SAME * len(ids)
 
     def _titles(self, ids: Sequence[str], most: int) -> dict[str, str]:
         rows = self._catalogue.row_of
@@ -158,9 +182,10 @@ class JsonStore(Generic[Saved]):
         }
 
     def _read(self, name: str, path: Path) -> Saved:
+        document = read_versioned(path)
         try:
-            return self._parse({**read_versioned(path), "name": name})
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            return self._parse({**document, "name": name})
+        except (AttributeError, KeyError, SteerError, TypeError, ValueError) as error:
             raise damaged(path) from error
 
 
@@ -174,6 +199,22 @@ def saved_dials(recipe: Recipe, dataset: Dataset) -> JsonStore[ExampleDial]:
     return JsonStore("dial", recipe, dataset.catalogue, _dial, checked)
 
 
+def former_places(recipe: Recipe, dataset: Dataset) -> set[str]:
+    """Where this data lay before it moved, as far as the things saved for it tell."""
+    stores = saved_personas(recipe, dataset), saved_dials(recipe, dataset)
+    return places_left(store.path(name) for store in stores for name in store.names())
+
+
+def places_left(paths: Iterable[Path]) -> set[str]:
+    """The data that these saved files name, where it is no longer there."""
+    places = set()
+    for path in paths:
+        with suppress(SteerError):  # it is named when it is asked for
+            if has_moved(document := read_versioned(path)):
+                places.add(document["data"])
+    return places
+
+
 def has_moved(document: dict[str, Any]) -> bool:
     """Whether the folder or file that a document names as its data is no longer there."""
     data = str(document.get("data"))
@@ -182,6 +223,7 @@ def has_moved(document: dict[str, Any]) -> bool:
 
 def data_of_persona(name: str) -> str | None:
     """The --data with which a persona of this name was last saved, if one was."""
+    check_type("name", name, str)
     paths = (user_folder() / "personas").glob(
         f"*/{_file_name(clean(name).lower()[:MAX_NAME_LENGTH])}.json"
     )

@@ -1,6 +1,6 @@
 """Finds dials by name, and checks how a caller has set them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Real
 
 from engine.checks import check_type, texts, wrong_type
@@ -39,7 +39,8 @@ class DialFinder:
 
     def notches(self, dials: Dials | None) -> dict[Dial, float]:
         """Those that are off zero, by name."""
-        dials = dials or {}
+        if dials is None or (isinstance(dials, Sequence | int) and not dials):
+            return {}
         if not hasattr(dials, "items") or not all(isinstance(name, str) for name in dials):
             raise wrong_type("dials", dials, 'a mapping, such as {"scary": 2}')
         named = {dial_name(name): notch for name, notch in dials.items()}

@@ -78,6 +78,7 @@ class Ranker:
 
     def explain(self, item_id: str, dials: Dials | None = None) -> Explanation:
         """Why one title scores as it does, whether it is listed or not."""
+        check_type("item_id", item_id, str)
         notches, row = self._dials.notches(dials), self._model.dataset.modelled_row(item_id)
         score = -np.inf if row is None else float(self._controller.scores(notches)[0, row])
         if row is None or score == -np.inf:
@@ -112,6 +113,7 @@ class Ranker:
 
     def has_run_out(self, dial: str, notch: float, dials: Dials | None = None) -> bool:
         """Whether the press that takes `dial` out to `notch` has nothing to offer."""
+        check_type("notch", notch, float)
         notches = self._with(dials, dial, notch)
         turned = self._dials.get(dial_name(dial))
         return turned in notches and bool(self._controller.has_run_out(notches, turned)[0])
@@ -129,7 +131,9 @@ class Ranker:
         return slopes(self._controller, self._dials.get(dial_name(dial)))
 
     def _watched(self, watch: str | None) -> Dial:
-        return self._dials.get(dial_name(watch, "watch") if watch else self._model.watched)
+        if watch is None or (isinstance(watch, str | int) and not watch):
+            return self._dials.get(self._model.watched)
+        return self._dials.get(dial_name(watch, "watch"))
 
     def _with(self, dials: Dials | None, dial: str, notch: float) -> Notches:
         others = self._dials.notches(dials)
