@@ -1,35 +1,134 @@
-"""Files as version 1 wrote them. Every later release must open them: never edit these."""
+"""Files as version 1 wrote them. Every later release must open them: never edit fixtures/v1.
 
+Those of its own data were saved with `planted.write(folder, recipe=None)` at /srv/shop.
+"""
+
+import csv
+import json
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import engine
+from engine import BuildOptions, Entry, ExampleDial, Persona
+from engine.cache.build import build
+from engine.cache.options import chosen_options
+from engine.data.locate import locate
 from engine.folders import user_folder
-from steer_tui.explorer.launch import make_explorer
-from steer_tui.recording.script import read_script
-from steer_tui.recording.timeline import rehearse
+from tests import planted
+from tests.cli.running import run, run_json
+from tests.outside.shop import write_shop
 
-VERSION_1 = {
-    "personas/movielens/my%20films.json": """{"format": 1, "data": "films", "name": "my films",
-        "title": "My films", "about": "", "unwanted": [{"id": "260", "stars": null}],
-        "history": [{"id": "1", "stars": 4.5}, {"id": "no longer listed", "stars": null}]}""",
-    "dials/movielens/heist.json": """{"format": 1, "data": "films", "name": "heist",
-        "like": ["4963", "6378"], "unlike": ["1029"]}""",
-    "settings.json": '{"format": 1, "theme": "light"}',
-    "keys.toml": 'format = 1\nundo = "ctrl+z"\n',
-    "demo.steer": 'format 1\ndata films\npersona "my films"\npause 1\nnudge coming of age +2\n',
-}
+V1 = Path(__file__).parent / "fixtures" / "v1"
+ME = Persona("me", "Me", history=(Entry("150"), Entry("151")))
+MINE = ExampleDial("mine", ("100", "101"), ("110",))
+OPTIONS = BuildOptions(factors=6, regularization=10)
 
 
-def test_version_1_opens_whole(film_bench):
-    for name, text in VERSION_1.items():
-        (user_folder() / name).parent.mkdir(parents=True, exist_ok=True)
-        (user_folder() / name).write_text(text)
-    app = make_explorer(film_bench, "My Films")
-    persona, [dial] = app.state.query.persona, app.state.query.own_dials
-    assert [(e.id, e.stars) for e in persona.history] == [("1", 4.5), ("no longer listed", None)]
-    assert [entry.id for entry in persona.unwanted] == ["260"]
-    assert (dial.name, dial.like, dial.unlike) == ("heist", ("4963", "6378"), ("1029",))
-    assert (app.theme, app.keymap.label("undo")) == ("light", "^z")
+@pytest.fixture(autouse=True)
+def user_files(own_folders):
+    shutil.copytree(V1 / "user", user_folder())
 
-    *_, (_, scene) = rehearse(read_script(str(user_folder() / "demo.steer")), lambda _: film_bench)
-    assert (scene.state.query.persona, scene.state.query.notches) == (
-        persona,
-        (("coming of age", 2),),
+
+@pytest.fixture
+def shop(tmp_path):
+    return planted.write(tmp_path / "shop", recipe=None)
+
+
+@pytest.fixture
+def old_home(tmp_path):
+    shutil.copytree(V1 / "cache", tmp_path / "home" / "cache")
+    return tmp_path / "home"
+
+
+def test_a_persona_and_a_dial_open_whole(films):
+    written = json.loads((V1 / "user/personas/movielens/my%20films.json").read_bytes())
+    persona = films.persona("My Films")
+    assert (persona.name, persona.title) == ("my films", "My films")
+    for key in ("history", "unwanted"):
+        assert getattr(persona, key) == tuple(Entry(**entry) for entry in written[key])
+    assert films.library.dials.load_all() == (
+        [ExampleDial("heist", ("4963", "6378"), ("1029",))],
+        [],
     )
+    listed = run_json("recommend", "--persona", "my films", "--dial", "heist=2", "--top", 500)
+    assert (listed["data"], listed["dials"]) == ("films", {"heist": 2})
+    assert {item["id"] for item in listed["items"]}.isdisjoint(persona.item_ids)
+    assert "me" not in films.persona_names
+
+
+def test_stars_and_titles_that_are_no_longer_listed_are_kept(films):
+    films.library.personas.path("old").write_text(
+        """{"format": 1, "data": "films", "name": "old", "title": "Old", "about": "",
+        "history": [{"id": "1", "stars": 4.5}, {"id": "no longer listed", "stars": null}],
+        "unwanted": [{"id": "260", "stars": null}]}"""
+    )
+    history = (Entry("1", 4.5), Entry("no longer listed"))
+    assert films.persona("old") == Persona("old", "Old", "", history, (Entry("260"),))
+
+
+def test_the_recipe_says_what_it_said(shop, home):
+    plain = engine.library(shop)
+    shutil.copy(V1 / "recipe.toml", shop)
+    assert engine.library(shop).data == plain.data
+    recipe = shop / "recipe.toml"
+    lines = recipe.read_text().splitlines()
+    examples = [
+        re.sub(r"^# (?=\[|\w+ = )", "", line) for line in lines if not line.endswith('= ""')
+    ]
+    recipe.write_text("\n".join(examples))
+    found = locate(shop, home)
+    assert (found.noun, found.factors, found.regularization) == ("book", 64, 100)
+    assert (found.pool, found.watched) == (("scary", "funny", "romantic"), "scary")
+    assert found.columns["items"] == {"id": "id", "title": "title", "author": "author"}
+    assert found.personas[0].titles == ("Toy Story (1995)", "Matilda by Roald Dahl")
+
+
+def test_an_export_has_the_same_files_with_the_same_in_them(shop, tmp_path):
+    old, new = V1 / "export", shutil.copytree(V1 / "export", tmp_path / "export")
+    files = engine.load(shop, options=OPTIONS).export(new)
+    assert {path.name for path in files} == {path.name for path in old.iterdir()}
+    then, now = (json.loads((folder / "model.json").read_bytes()) for folder in (old, new))
+    del then["version"]
+    assert now["radius"] == pytest.approx(then.pop("radius"), rel=1e-3)
+    assert {key: now[key] for key in then} == then
+    for path in old.glob("*.npy"):
+        assert np.load(new / path.name) == pytest.approx(np.load(path), abs=2e-3)
+    for name in ("items.csv", "directions.csv"):
+        then, now = (
+            list(csv.reader((f / name).read_text("utf-8").splitlines())) for f in (old, new)
+        )
+        assert (now[0], [row[0] for row in now]) == (then[0], [row[0] for row in then])
+    assert (new / "items.csv").read_bytes() == (old / "items.csv").read_bytes()
+
+
+def test_build_options_move_out_of_the_cache(shop, old_home):
+    recipe = replace(locate(shop, old_home), spec="/srv/shop")  # as if it had never moved
+    shutil.rmtree(user_folder())
+    assert run("cache", "--clear", "--all", "--home", old_home).exit_code == 0
+    assert build(recipe, old_home).model.factors.settings.factors == 6
+    shutil.rmtree(old_home)
+    assert chosen_options(recipe, old_home) == OPTIONS
+
+
+def test_all_is_found_again_when_the_folder_has_moved(shop, old_home):
+    model = engine.load(shop, home=old_home)
+    assert model.library.personas.load_all() == ([ME], [])
+    assert model.library.dials.load_all() == ([MINE], [])
+    assert "k = 6" in model.training["factors"]
+    assert chosen_options(locate(shop, old_home), old_home) == OPTIONS
+
+    engine.load(shop, home=old_home, options=BuildOptions())
+    assert "k = 6" not in engine.load(shop, home=old_home).training["factors"]
+
+
+def test_a_catalogue_with_other_ids_takes_none_of_it(shop, old_home, tmp_path):
+    other = write_shop(tmp_path / "other")
+    model = engine.load(other, home=old_home)
+    assert (model.library.personas.names(), model.library.dials.names()) == ([], [])
+    assert "k = 6" not in model.training["factors"]
+    assert "k = 6" in engine.load(shop, home=old_home).training["factors"]

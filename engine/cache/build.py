@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.cache import spark_stages, stages, usage
-from engine.cache.options import chosen_options, remember_options
+from engine.cache.options import chosen_options, options_left_behind, remember_options
 from engine.cache.stages import CachedStages, Data
 from engine.cache.store import Store, Stored
 from engine.data.dataset import Dataset
@@ -15,6 +15,7 @@ from engine.data.recipe import Recipe
 from engine.model.model import Model
 from engine.model.options import BuildOptions
 from engine.personas.persona import Persona
+from engine.personas.store import former_places
 from engine.progress import Progress, silent
 from engine.spark.session import Cluster
 
@@ -41,7 +42,7 @@ def build(
 ) -> Built:
     """Without `options`, those of the last build hold."""
     store = Store(home, progress)
-    options = options or chosen_options(recipe, home)
+    options = options or _followed_options(store, recipe) or chosen_options(recipe, home)
     with Cluster(options.spark_master, progress) as cluster:  # it starts only if it is used
         if options.trainer == "spark" and not recipe.embeddings:
             data = spark_stages.sampled_data_stage(store, recipe, cluster)
@@ -69,6 +70,16 @@ def is_built(recipe: Recipe, home: Path) -> bool:
     store, on_spark = Store(home), chosen_options(recipe, home).trainer == "spark"
     data = store.path(stages.SAMPLED_DATA if on_spark else stages.DATA, fingerprint(recipe))
     return data.exists() and data.name in usage.in_use(store, recipe)
+
+
+def _followed_options(store: Store, recipe: Recipe) -> BuildOptions | None:
+    """Those that the first release kept for this data, in a place that it has moved from."""
+    if left := options_left_behind(recipe, store.home):
+        dataset = stages.data_stage(store, recipe).dataset
+        if places := sorted(left.keys() & former_places(recipe, dataset)):
+            store.progress(f"Using the build options that were given for {places[0]}", None)
+            return left[places[0]]
+    return None
 
 
 def _personas_stage(store: Store, model: Model, factors_digest: str) -> list[Persona]:
