@@ -63,10 +63,8 @@ class Hybrid(Scorer):
         if (found := familiarity(profiles, history)) is None:
             return predicted
         on_ratings = on_log_scale(self._predictor.predict(users), users)[person, row]
-        alike = profiles.vectors[history] @ profiles.vectors[row]
-        support: Floats = max(on_ratings, 0) * _shares(predicted) + found.bonus[row] * _shares(
-            alike
-        )
+        alike = _shares(profiles.vectors[history] @ profiles.vectors[row])
+        support: Floats = max(on_ratings, 0) * _shares(predicted) + found.bonus[row] * alike
         return support
 
 

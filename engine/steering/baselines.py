@@ -35,10 +35,8 @@ class Rerank(Baseline):
     """Adds λ · the tag's score. An unknown score counts as the tag's mean."""
 
     def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
-        return {
-            dial: float(notch * RERANK_GAIN) * np.nan_to_num(dial.table, nan=np.nanmean(dial.table))
-            for dial, notch in notches.items()
-        }
+        tags = {d: np.nan_to_num(d.table, nan=float(np.nanmean(d.table))) for d in notches}
+        return {dial: float(notch * RERANK_GAIN) * tags[dial] for dial, notch in notches.items()}
 
 
 class Filter(Baseline):

@@ -21,9 +21,10 @@ AND_SHARE = 0.6  # of the boost, where several dials are turned, goes by the low
 FEWEST_WITH_ALL = 20  # with fewer titles than this that have every turned tag, fewer tags will do
 HOLD_MARGIN = 0.1  # a held tag's excess counts from this far on the other side of its mean
 FINE_GAINS = np.geomspace(0.02, 60, 80, dtype=np.float32)  # for one dial alone
-COARSE_GAINS = np.geomspace(0.05, 60, 28, dtype=np.float32)  # for each of many mixes of weights
+COARSE_GAINS = np.geomspace(0.04, 20, 28, dtype=np.float32)  # for each of many mixes of weights
 MIXES = 16  # for each weight beyond the first
 MOST_MIXES = 48
+LEADS = 1e-4 * np.arange(SHOWN, 0, -1)  # of the listed titles, in order of taste, over the others
 
 
 class Axis(NamedTuple):
@@ -56,6 +57,13 @@ class Candidates:
         having: Bools = tag > max(tag[:SHOWN].mean(), usual) + 1e-6
         return having
 
+    def lifted(self, axes: Sequence[Axis]) -> Ints:
+        """The list at rest, and the titles with all the turned tags, or as many as can be had."""
+        counts = np.sum([self.have(axis) for axis in axes], axis=0)
+        counts[:SHOWN] = 0
+        enough = np.sort(counts)[-min(FEWEST_WITH_ALL, len(counts))]
+        return np.concatenate([np.arange(SHOWN), np.flatnonzero(counts >= max(enough, 1))])
+
     def _everywhere(self, dial: Dial) -> Floats:
         return dial.scores if self.use_known else dial.estimate
 
@@ -76,7 +84,7 @@ class Boosts:
         self._tags = np.stack([candidates.tag(axis) for axis in axes])
         self._held = np.array([candidates.tag(Axis(dial, 1)) for dial in held], np.float32)
         self._held = self._held.reshape(len(held), len(self._taste))
-        self._lifted = _lifted(np.stack([candidates.have(axis) for axis in axes]))
+        self._lifted = candidates.lifted(axes)
         self._mixes = _mixes(len(axes), len(held))
         self._gains = FINE_GAINS if len(self._mixes) == 1 else COARSE_GAINS
 
@@ -86,24 +94,43 @@ class Boosts:
         self._boosts = np.maximum(wanted - penalty, 0)
         lists = [self._lists(boost) for boost in self._boosts]
         self.lists: Ints = np.concatenate(lists)  # of places among the candidates
+        self.listable = np.flatnonzero(np.bincount(self.lists.ravel()))
+        # A list's outcome is the sum of these columns over its titles.
+        tags = np.concatenate([self._tags, self._held]).astype(float)
+        centred = tags - tags[:, :SHOWN].mean(1, keepdims=True)
+        self._parts = (np.vstack([self._taste, centred]) / SHOWN).astype(np.float32)
         self.outcomes = self.measure(self.lists)
 
     def measure(self, lists: Ints) -> Outcomes:
-        def change(tags: Floats) -> Floats:
-            moved: Floats = tags[:, lists].mean(-1) - tags[:, :SHOWN].mean(-1, keepdims=True)
-            return moved
+        return self._outcomes(self._parts.take(lists.T, 1).sum(1))
 
-        drift = np.abs(change(self._held)).max(0, initial=0)
-        return Outcomes(self._taste[lists].mean(-1), change(self._tags), drift)
+    def measure_swaps(self, listed: Ints, spare: Ints) -> Outcomes:
+        """Of every list that has one of `spare` in place of one of `listed`, in that nesting."""
+        own = self._parts[:, listed]
+        without = own.sum(1, keepdims=True) - own
+        sums = without[:, :, None] + self._parts.take(spare, 1)[:, None]
+        return self._outcomes(sums.reshape(len(sums), -1))
 
-    def by_axis(self, number: int) -> Floats:
-        """Axes × candidates: the boost behind one of `lists`, split among the dials."""
+    def by_axis(self, number: int, listed: Ints) -> Floats:
+        """Axes × candidates: one of the boosts, split among the dials.
+
+        Where swaps have changed its list, those `listed` are raised until they lead.
+        """
         mix, step = divmod(number, len(self._gains))
-        shares = self._mixes[mix, : len(self.axes), None] * self._terms
-        shares /= np.maximum(shares.sum(0), 1e-9)
-        split = np.zeros_like(self._tags)
-        split[:, self._lifted] = shares * (self._gains[step] * self._boosts[mix])
+        boost = np.zeros_like(self._taste)
+        boost[self._lifted] = self._gains[step] * self._boosts[mix]
+        scores = self._taste + boost
+        listed = np.sort(listed)
+        behind = np.delete(scores, listed).max() + LEADS - scores[listed]
+        boost[listed] += np.maximum(behind, 0)
+        shares = np.full_like(self._tags, 1e-9)
+        shares[:, self._lifted] += self._mixes[mix, : len(self.axes), None] * self._terms
+        split: Floats = boost * (shares / shares.sum(0))
         return split
+
+    def _outcomes(self, sums: Floats) -> Outcomes:
+        held = 1 + len(self.axes)
+        return Outcomes(sums[0], sums[1:held], np.abs(sums[held:]).max(0, initial=0))
 
     def _lists(self, boost: Floats) -> Ints:
         near = _contenders(boost)
@@ -118,15 +145,8 @@ class Boosts:
         rest = self._held[:, :SHOWN].mean(1, keepdims=True)
         dragged = self._held[:, self._lists(wanted)].mean((1, 2))[:, None] - rest
         beyond = np.where(dragged < 0, -1, 1) * (self._held[:, self._lifted] - rest)
-        return np.maximum(beyond + HOLD_MARGIN, 0).astype(np.float32)
-
-
-def _lifted(have: Bools) -> Ints:
-    """The list at rest, and the titles that have all the turned tags, or as many as can be had."""
-    counts = have.sum(0)
-    counts[:SHOWN] = 0
-    enough = np.sort(counts)[-min(FEWEST_WITH_ALL, len(counts))]
-    return np.concatenate([np.arange(SHOWN), np.flatnonzero(counts >= max(enough, 1))])
+        excess: Floats = np.maximum(beyond + HOLD_MARGIN, 0).astype(np.float32)
+        return excess
 
 
 def _terms(tags: Floats) -> Floats:
@@ -165,4 +185,4 @@ def _mixes(turned: int, held: int) -> Floats:
     weights = 6.0**levels
     weights[:, :turned] /= weights[:, :turned].sum(1, keepdims=True)
     weights[:, turned:] *= 0.6
-    return weights.astype(np.float32)
+    return np.asarray(weights, np.float32)

@@ -1,7 +1,8 @@
 """Calibrated steering: taste, plus a boost that is solved for each person and setting of the dials.
 
-This is the controller. `boosts.py` says which lists there are to choose from, and `calibration.py`
-which of them each notch takes. Nothing is fitted ahead of time, so any dial steers at once.
+This is the controller. `boosts.py` says which lists there are to choose from, `goals.py` what a
+setting asks of its list, and `calibration.py` which list each setting takes. Nothing is fitted
+ahead of time, so any dial steers at once.
 """
 
 from collections.abc import Sequence
@@ -36,26 +37,23 @@ class Calibrated(Controller):
         """Without `use_known`, it steers by the directions' estimates alone."""
         super().__init__(users, options, held)
         self._use_known = use_known
-        self._calibrations: dict[tuple[Dial, ...], list[Calibration]] = {}
 
     def has_run_out(self, notches: Notches, dial: Dial) -> Bools:
         whole = {d: int(copysign(ceil(abs(n)), n)) for d, n in turned(notches).items()}
-        return np.array([not each.counts(whole, dial) for each in self._each_calibration(whole)])
+        return np.array([not each.counts(whole, dial) for each in self._calibrations])
 
     def _taste(self) -> Floats:
         return self._predicted.scores
 
     def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
         boosts = np.zeros((len(notches), *self.taste.shape), np.float32)
-        for person, calibration in enumerate(self._each_calibration(notches)):
+        for person, calibration in enumerate(self._calibrations):
             boosts[:, person, calibration.candidates.rows] = calibration.boosts(notches)
         return dict(zip(notches, boosts, strict=True))
 
-    def _each_calibration(self, notches: Notches) -> list[Calibration]:
-        held = tuple(dial for dial in self.held if dial not in notches)  # turning lets go of it
-        if held not in self._calibrations:
-            self._calibrations[held] = [Calibration(own, held) for own in self._candidates]
-        return self._calibrations[held]
+    @cached_property
+    def _calibrations(self) -> list[Calibration]:
+        return [Calibration(own, self.held) for own in self._candidates]
 
     @cached_property
     def _predicted(self) -> Taste:
