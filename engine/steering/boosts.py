@@ -92,8 +92,10 @@ class Boosts:
         wanted = self._mixes[:, : len(axes)] @ self._terms
         penalty = self._mixes[:, len(axes) :] @ self._excess(wanted[0])
         self._boosts = np.maximum(wanted - penalty, 0)
-        lists = [self._lists(boost) for boost in self._boosts]
-        self.lists: Ints = np.concatenate(lists)  # of places among the candidates
+        lists = np.sort(np.concatenate([self._lists(boost) for boost in self._boosts]))
+        # Many a gain gives the same list as the one before it.
+        self._distinct = np.flatnonzero(np.diff(lists, axis=0, prepend=-1).any(1))
+        self.lists: Ints = lists[self._distinct]  # of places among the candidates
         self.listable = np.flatnonzero(np.bincount(self.lists.ravel()))
         # A list's outcome is the sum of these columns over its titles.
         tags = np.concatenate([self._tags, self._held]).astype(float)
@@ -112,11 +114,11 @@ class Boosts:
         return self._outcomes(sums.reshape(len(sums), -1))
 
     def by_axis(self, number: int, listed: Ints) -> Floats:
-        """Axes × candidates: one of the boosts, split among the dials.
+        """Axes × candidates: the boost behind one of `lists`, split among the dials.
 
         Where swaps have changed its list, those `listed` are raised until they lead.
         """
-        mix, step = divmod(number, len(self._gains))
+        mix, step = divmod(int(self._distinct[number]), len(self._gains))
         boost = np.zeros_like(self._taste)
         boost[self._lifted] = self._gains[step] * self._boosts[mix]
         scores = self._taste + boost

@@ -16,7 +16,7 @@ from engine.arrays import Floats, Ints, best_first
 from engine.model.directions import Dial
 from engine.steering.boosts import SHOWN, Axis, Boosts, Candidates
 from engine.steering.controller import Notches
-from engine.steering.goals import LEAST_RISE, Goal, joint_room
+from engine.steering.goals import LEAST_RISE, Plan
 from engine.steering.prices import priced_boosts
 from engine.steering.swaps import improved_by_swaps
 
@@ -37,7 +37,7 @@ class Calibration:
         self.candidates, self._held = candidates, held
         at_rest = Choice(np.arange(SHOWN), (), lambda: np.zeros((0, len(candidates.rows))))
         self._choices: dict[Setting, Choice] = {(): at_rest}
-        self._families: dict[tuple[Axis, ...], tuple[Boosts, Floats]] = {}
+        self._families: dict[tuple[Axis, ...], tuple[Boosts, Plan]] = {}
 
     def boosts(self, notches: Notches) -> Floats:
         """Dials × candidates. A fractional notch lies between the whole ones on either side."""
@@ -68,10 +68,10 @@ class Calibration:
 
     def _against_below(self, setting: Setting) -> Choice:
         axes, presses = zip(*setting, strict=True)
-        boosts, room = self._family(axes)
+        boosts, plan = self._family(axes)
         below = [self._choice(_one_press_less(setting, at)) for at in range(len(axes))]
         standing = boosts.measure(np.stack([choice.listed for choice in below]))
-        goal = Goal.of(np.array(presses), standing.rise.diagonal(), room)
+        goal = plan.goal(presses, standing.rise.diagonal())
         number, faults = goal.best(boosts.outcomes)
 
         def listing(listed: Ints) -> Choice:
@@ -91,10 +91,10 @@ class Calibration:
         boosts = partial(priced_boosts, self.candidates, axes, presses, self._still_held(axes))
         return Choice(best_first(self.candidates.taste + boosts().sum(0), SHOWN), axes, boosts)
 
-    def _family(self, axes: tuple[Axis, ...]) -> tuple[Boosts, Floats]:
+    def _family(self, axes: tuple[Axis, ...]) -> tuple[Boosts, Plan]:
         if axes not in self._families:
             boosts = Boosts(self.candidates, axes, self._still_held(axes))
-            self._families[axes] = boosts, joint_room(boosts.outcomes)
+            self._families[axes] = boosts, Plan(boosts.outcomes)
         return self._families[axes]
 
     def _still_held(self, axes: tuple[Axis, ...]) -> list[Dial]:

@@ -5,11 +5,12 @@ So short of its last notch, no dial goes past the *room*: what one list has of t
 That list is then always there to fall back on.
 """
 
-from typing import NamedTuple, Self
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats
 from engine.steering.boosts import Outcomes
 from engine.steering.controller import MOST_NOTCHES
 
@@ -22,7 +23,7 @@ LEAST_RISE, SMALL_RISE = 0.002, 0.015  # of the mean: for a press to count; and 
 MOST_DRIFT, SMALL_DRIFT = 0.15, 0.012  # of a held tag: as a share of the rise, or in any case
 ROUNDING = 1e-6
 
-# Faults. Each is worse than any number of those after it.
+# Faults, worst first. A fall or a stall counts once for each dial.
 FALL, LOST_HOLD, PAST_CAP, STALL, PAST_LEEWAY = 100, 20, 10, 2, 1
 # What a unit of each costs in mean taste, among lists with the same faults.
 SHORTFALL_ALONE, SHORTFALL, OVERSHOOT, DRIFT = 100, 10, 5, 3
@@ -36,32 +37,12 @@ class Goal(NamedTuple):
     leeway: Floats
     cap: Floats
 
-    @classmethod
-    def of(cls, presses: Ints, floor: Floats, room: Floats) -> Self:
-        alone = len(presses) == 1
-        shares = SHARE_OF_ROOM if alone else SHARE_OF_JOINT_ROOM
-        step = np.clip(room / MOST_NOTCHES, SMALLEST_STEP, BOLDEST_STEP)
-
-        def planned(notch: Ints | int) -> Floats:
-            rise: Floats = np.minimum(step * notch, shares[notch] * room)
-            return rise
-
-        plan = planned(presses)
-        # A tag that is already past its plan still takes half a step, if that leaves enough over.
-        spare = (planned(MOST_NOTCHES) - floor) / (MOST_NOTCHES + 1 - presses)
-        aim = np.maximum(plan, floor + np.clip(spare, 0, (plan - planned(presses - 1)) / 2))
-        cap = np.where(alone | (presses == MOST_NOTCHES), np.inf, np.maximum(room, floor))
-        leeway = np.minimum(np.maximum(aim + LEEWAY * (cap - aim), floor + SMALL_RISE), cap)
-        return cls(
-            *np.array([floor, aim, leeway + ROUNDING, cap + ROUNDING], np.float32)[..., None]
-        )
-
     def best(self, outcomes: Outcomes) -> tuple[int, int]:
         """The list with the fewest faults and then the most merit, and its faults."""
         gained = outcomes.rise - self.floor
         faults = (
             FALL * (gained < -ROUNDING).sum(0)
-            + LOST_HOLD * ~holds(outcomes)
+            + LOST_HOLD * ~_holds(outcomes)
             + PAST_CAP * (outcomes.rise > self.cap).any(0)
             + STALL * (gained < LEAST_RISE).sum(0)
             + PAST_LEEWAY * (outcomes.rise > self.leeway).any(0)
@@ -72,8 +53,8 @@ class Goal(NamedTuple):
 
     def merit(self, outcomes: Outcomes) -> Floats:
         past = outcomes.rise - self.aim
-        under, over = (SHORTFALL_ALONE, 0) if len(past) == 1 else (SHORTFALL, OVERSHOOT)
-        missed = np.maximum(-under * past, over * past).sum(0)
+        shortfall = SHORTFALL_ALONE if len(past) == 1 else SHORTFALL
+        missed = np.maximum(-shortfall * past, OVERSHOOT * past).sum(0)
         merit: Floats = outcomes.taste - missed - DRIFT * outcomes.drift
         return merit
 
@@ -86,17 +67,37 @@ class Goal(NamedTuple):
         return violation
 
 
-def holds(outcomes: Outcomes) -> Bools:
+class Plan:
+    """For one set of turned dials: the room, and the rise that each notch should come to."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
+        # The room is that of the list whose weakest dial has the most of what it could have.
+        rise = outcomes.rise * _holds(outcomes)
+        shares = rise / np.maximum(rise.max(1, keepdims=True), LEAST_RISE)
+        room = np.maximum(rise[:, (shares.min(0) + 0.01 * shares.sum(0)).argmax(), None], 0)
+        step = np.clip(room / MOST_NOTCHES, SMALLEST_STEP, BOLDEST_STEP)
+        most = room * (SHARE_OF_ROOM if len(room) == 1 else SHARE_OF_JOINT_ROOM)
+        self._rises = np.minimum(step * np.arange(MOST_NOTCHES + 1), most).tolist()
+        self._room = room[:, 0].tolist()
+
+    def goal(self, presses: Sequence[int], floors: Floats) -> Goal:
+        rows = []
+        for rises, room, notch, floor in zip(
+            self._rises, self._room, presses, floors.tolist(), strict=True
+        ):
+            # A tag that is past its plan still takes half a step, if that leaves enough over.
+            half_step = (rises[notch] - rises[notch - 1]) / 2
+            spare = max(rises[-1] - floor, 0) / (MOST_NOTCHES + 1 - notch)
+            aim = max(rises[notch], floor + min(half_step, spare))
+            cap = np.inf if len(presses) == 1 or notch == MOST_NOTCHES else max(room, floor)
+            leeway = min(max(aim + LEEWAY * (cap - aim), floor + SMALL_RISE), cap)
+            rows.append([floor, aim, leeway + ROUNDING, cap + ROUNDING])
+        return Goal(*np.array(rows, np.float32).T[..., None])
+
+
+def _holds(outcomes: Outcomes) -> Bools:
     held: Bools = _excess_drift(outcomes) == 0
     return held
-
-
-def joint_room(outcomes: Outcomes) -> Floats:
-    """The rises of the list whose weakest dial has the most of what it could have."""
-    rise = outcomes.rise * holds(outcomes)
-    shares = rise / np.maximum(rise.max(1, keepdims=True), LEAST_RISE)
-    room: Floats = np.maximum(rise[:, (shares.min(0) + 0.01 * shares.sum(0)).argmax()], 0)
-    return room
 
 
 def _excess_drift(outcomes: Outcomes) -> Floats:

@@ -14,8 +14,8 @@ from engine.arrays import Floats
 from engine.model.directions import Dial
 from engine.steering.boosts import SHOWN, Axis, Candidates
 
-PRICES = np.array([0, 0.7, 1.3, 2.1, 3.2, 5], np.float32)  # by notch, in units of taste
-HOLD_PRICE = 8
+PRICES = np.array([0, 0.5, 0.75, 1.1, 1.6, 2.4], np.float32)  # by notch, in units of taste
+HOLD_PRICE = 4
 
 
 def priced_boosts(
