@@ -27,14 +27,17 @@ if TYPE_CHECKING:
 class Built:
     home: Path
     data: Data
-    model: Model
+    model: Model  # of the rated items: what classic steering and the experiments work on
+    whole: Model  # with the unrated ones placed among them
     personas: list[Persona]  # the recipe's, or real users standing in
 
     @cached_property
     def search(self) -> "TitleSearch":
         from engine.personas.search import TitleSearch
 
-        return TitleSearch(self.model.dataset.catalogue, self.model.space.counts)
+        dataset = self.whole.dataset
+        graded = "renown" in dataset.catalogue.facts
+        return TitleSearch(dataset.catalogue, self.whole.renown if graded else dataset.item_counts)
 
 
 def build(
@@ -51,19 +54,20 @@ def build(
             data = stages.data_stage(store, recipe)
             fitting = CachedStages(store, data)
         model = fitting.model(options)
+        whole = fitting.whole(model)
     personas = _personas_stage(store, model, fitting.digest_of(model.factors))
     remember_options(recipe, home, options)
     usage.note_in_use(store, recipe)
-    return Built(home, data, model, personas)
+    return Built(home, data, model, whole, personas)
 
 
 def open_dataset(recipe: Recipe, home: Path, progress: Progress = silent) -> Dataset:
-    """The data alone, with no training."""
+    """The whole data, with no training."""
     store, options = Store(home, progress), chosen_options(recipe, home)
     if options.trainer != "spark":
-        return stages.data_stage(store, recipe).dataset
+        return stages.data_stage(store, recipe).dataset.whole
     with Cluster(options.spark_master, progress) as cluster:
-        return spark_stages.sampled_data_stage(store, recipe, cluster).dataset
+        return spark_stages.sampled_data_stage(store, recipe, cluster).dataset.whole
 
 
 def is_built(recipe: Recipe, home: Path) -> bool:

@@ -19,6 +19,7 @@ from engine.model.directions import Directions
 from engine.model.ease import Ease, EaseSettings
 from engine.model.factors import Factors, Settings
 from engine.model.fit import Stages
+from engine.model.placement import Placement
 from engine.model.profiles import TagProfiles
 
 if TYPE_CHECKING:
@@ -66,14 +67,19 @@ def data_stage(store: Store, recipe: Recipe, sampler: "RatingsReader | None" = N
         facts = {
             "catalogue": _fields(dataset.catalogue),
             "tags": dataset.tags.names,
+            "themes": dataset.tags.themes,
             "digests": [data.ratings_digest, data.tags_digest],
         }
-        return stored_ratings(dataset, facts, {"scores": dataset.tags.scores})
+        unrated = {} if dataset.unrated_scores is None else {"unrated": dataset.unrated_scores}
+        return stored_ratings(dataset, facts, {"scores": dataset.tags.scores, **unrated})
 
     stored = store.cached(SAMPLED_DATA if sampler else DATA, fingerprint(recipe), make)
     dataset = Dataset(
         catalogue=Catalogue(**stored.facts["catalogue"]),
-        tags=TagScores(stored.facts["tags"], stored.arrays["scores"]),
+        tags=TagScores(
+            stored.facts["tags"], stored.arrays["scores"], tuple(stored.facts["themes"])
+        ),
+        unrated_scores=stored.arrays.get("unrated"),
         **restored_ratings(stored),
     )
     return Data(recipe, dataset, *stored.facts["digests"])
@@ -124,6 +130,16 @@ class CachedStages(Stages):
         inputs = [self._data.ratings_digest, self._data.tags_digest, asdict(settings)]
         found = self._arrays("ease", inputs, partial(super().ease, settings))
         return Ease(settings, self.dataset.n_items, **found)
+
+    def placement(self, ease: Ease | None) -> Placement:
+        data, settings = self._data, ease and asdict(ease.settings)
+        inputs = [
+            data.ratings_digest,
+            data.tags_digest,
+            digest(self.dataset.unrated_scores),
+            settings,
+        ]
+        return Placement(**self._arrays("placement", inputs, partial(super().placement, ease)))
 
     def _factors(self, inputs: Any, obtain: Callable[[], Factors]) -> Factors:
         """From any trainer, or from outside; `inputs` names all that `obtain` depends on."""

@@ -34,6 +34,7 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "user": _USER,
     },
     "tag_names": {"id": ("tag_id", "id"), "tag": ("tag", "tag_name", "name")},
+    "cards": {"id": (*_ITEM, "id"), "title": ("title",), "genres": ("genres",)},
     "links": {"item": _ITEM, "imdb": ("imdb_id",)},
 }
 

@@ -4,13 +4,14 @@ An *id* is the source's own, as text. A *row* is a position in our arrays. They 
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.data.facts import Fact
 
 LIKED_STARS = 4.0
 
@@ -19,8 +20,8 @@ LIKED_STARS = 4.0
 class Catalogue:
     """Every item that the source lists, one list a column.
 
-    The items that the model covers come first, in id order, so that a row means the same here and
-    in every array, and a tie broken by row is broken by id. Items with too few ratings follow.
+    The rated items come first, in id order, so that a row means the same here and in every array,
+    and a tie broken by row is broken by id. Those that their tags can place follow, then the rest.
     """
 
     ids: list[str]
@@ -30,6 +31,7 @@ class Catalogue:
     genres: list[list[str]]  # lower case
     aliases: list[list[str]]  # other titles, without a year: for matching, never for display
     keys: list[list[str]]  # "imdb:114709", "movielens:1", "goodreads:3", "isbn:9780439554930"
+    facts: dict[str, list[Fact]] = field(default_factory=dict)  # further columns, by name
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -37,6 +39,19 @@ class Catalogue:
     @cached_property
     def row_of(self) -> dict[str, int]:
         return {item_id: row for row, item_id in enumerate(self.ids)}
+
+    @cached_property
+    def year_array(self) -> Floats:
+        """NaN where the year is unknown."""
+        return np.array(self.years, float)
+
+    @cached_property
+    def ages(self) -> Floats | None:
+        """The youngest age that each item suits, where the catalogue says; NaN is unknown."""
+        return np.array(self.facts["age"], np.float32) if "age" in self.facts else None
+
+    def fact(self, name: str, row: int) -> Fact:
+        return self.facts[name][row] if name in self.facts else None
 
     def author(self, row: int) -> str:
         return next(iter(self.authors[row]), "")
@@ -116,6 +131,7 @@ class Histories:
 class TagScores:
     names: list[str]  # cleaned, lower case, distinct
     scores: Floats  # float32, tags × modelled items, 0 to 1; NaN is unknown, which is not 0
+    themes: tuple[str, ...] = ()  # those of the tags that come from the items' cards
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -138,6 +154,27 @@ class Dataset:
     tags: TagScores
     dropped: dict[str, int]  # what was left out and how many: {"repeated ratings": 3}
     full_counts: FullCounts | None = None  # present where `histories` is a sample
+    unrated_scores: Floats | None = None  # tags × the items that have tags but too few ratings
+    n_placed: int = 0  # in a `whole` data set, how many of its last items are those
+
+    @cached_property
+    def whole(self) -> "Dataset":
+        """With the unrated items among the modelled ones. Training and experiments do without."""
+        if self.unrated_scores is None:
+            return self
+        added, counts = self.unrated_scores.shape[1], self.full_counts
+        return replace(
+            self,
+            histories=replace(self.histories, n_items=self.n_items + added),
+            tags=replace(self.tags, scores=np.hstack([self.tags.scores, self.unrated_scores])),
+            full_counts=counts and FullCounts(counts.users, np.pad(counts.item_counts, (0, added))),
+            unrated_scores=None,
+            n_placed=added,
+        )
+
+    @property
+    def n_rated(self) -> int:
+        return self.n_items - self.n_placed
 
     @property
     def item_counts(self) -> Ints:

@@ -1,5 +1,6 @@
 """Fetches a named data set, once."""
 
+import re
 from pathlib import Path
 
 import pooch
@@ -56,9 +57,7 @@ def _fetch(data: NamedData, file: Download, folder: Path, bar: _Bar) -> None:
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=TIMEOUT_SECONDS)
     try:
-        pooch.retrieve(
-            file.url, f"sha256:{file.sha256}", file.file_name, folder, downloader=downloader
-        )
+        pooch.retrieve(file.url, _checksum(file), file.file_name, folder, downloader=downloader)
     except (requests.RequestException, ValueError) as error:
         urls = ", ".join(each.url for each in data.downloads)
         copy = "THAT.zip" if len(data.downloads) == 1 else "THEIR-FOLDER"
@@ -66,6 +65,16 @@ def _fetch(data: NamedData, file: Download, folder: Path, bar: _Bar) -> None:
             f"Cannot download {file.file_name} for {data.name}: {_cause(error)}.",
             f"Try again later, or fetch {urls} another way and pass --data {copy}.",
         ) from error
+
+
+def _checksum(file: Download) -> str:
+    if file.sha256:
+        return f"sha256:{file.sha256}"
+    published = requests.get(f"{file.url}.md5", timeout=TIMEOUT_SECONDS)
+    published.raise_for_status()
+    if not (found := re.search(r"\b[0-9a-fA-F]{32}\b", published.text)):
+        raise requests.RequestException
+    return f"md5:{found[0].lower()}"
 
 
 def _cause(error: Exception) -> str:

@@ -1,10 +1,12 @@
 """What every source's list of items has in common."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from engine.data.dataset import Catalogue
+from engine.data.facts import column_of, fact_name
 from engine.data.ids import in_id_order, tidy_id
 from engine.data.isbn import isbn13
 from engine.data.tables.table import Table
@@ -26,6 +28,7 @@ class Item(NamedTuple):
     aliases: Sequence[str] = ()
     keys: Sequence[str] = ()
     tagged_as: str = ""  # its id in the tags table, where that is another
+    facts: Mapping[str, str] = MappingProxyType({})  # its further cells, by their facts' names
 
 
 class Listing(NamedTuple):
@@ -53,7 +56,17 @@ def listing(table: Table, items: Iterable[Item]) -> Listing:
     return Listing([by_id[item_id] for item_id in in_id_order(by_id)], rows - len(by_id))
 
 
+def further_columns(table: Table, used: Iterable[int | None]) -> dict[str, int]:
+    """The columns that play no role, by their facts' names. Of two with one name, the first."""
+    taken, columns = set(used), dict[str, int]()
+    for at, header in enumerate(table.header):
+        if (name := fact_name(header)) and (at not in taken or name == "director"):
+            columns.setdefault(name, at)
+    return columns
+
+
 def catalogue_of(items: Sequence[Item]) -> Catalogue:
+    names = sorted({name for item in items for name in item.facts})
     return Catalogue(
         ids=[item.id for item in items],
         titles=[item.title or item.id for item in items],
@@ -62,11 +75,14 @@ def catalogue_of(items: Sequence[Item]) -> Catalogue:
         genres=[list(item.genres) for item in items],
         aliases=[list(item.aliases) for item in items],
         keys=[list(item.keys) for item in items],
+        facts={
+            name: column_of(name, [item.facts.get(name, "") for item in items]) for name in names
+        },
     )
 
 
 def year_in(cell: str) -> int | None:
-    """From “1997”, “1997.0” or “1997-06-26”. Nothing is ranked by year, so the rest is unknown."""
+    """From “1997”, “1997.0” or “1997-06-26”. Anything else is unknown."""
     return int(year[1]) or None if (year := _YEAR.match(cell)) else None
 
 

@@ -23,7 +23,11 @@ class Layout:
 def _movielens(recipes: tuple[str, ...], **tags: tuple[str, ...]) -> Layout:
     required = {"ratings": ("ratings",), "items": ("movies",), **tags}
     marks = ("movieidtitlegenres", "::")
-    return Layout("movielens", ("film", *recipes), required, {"links": ("links",)}, marks)
+    optional = {
+        "links": ("links",),
+        **({"cards": ("cards",)} if "moods" in tags.get("tags", ()) else {}),
+    }
+    return Layout("movielens", ("film", *recipes), required, optional, marks)
 
 
 _RATINGS = ("ratings", "rating", "interactions", "reviews", "events")

@@ -20,7 +20,7 @@ from engine.data.text import clean
 from engine.errors import SteerError
 from engine.progress import Progress, silent
 
-READER_VERSION = 2  # raise it whenever the same files would give another Dataset
+READER_VERSION = 3  # raise it whenever the same files would give another Dataset
 
 
 def locate(spec: str | Path, home: Path, progress: Progress = silent) -> Recipe:

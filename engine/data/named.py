@@ -9,7 +9,7 @@ EMBEDDED = Path(__file__).resolve().parent / "films"
 @dataclass(frozen=True)
 class Download:
     url: str
-    sha256: str
+    sha256: str | None  # None: its makers replace it at times, and publish an MD5 beside it
 
     @property
     def file_name(self) -> str:
@@ -58,7 +58,7 @@ NAMED = {
     for data in (
         NamedData(
             "films",
-            "2,245 MovieLens films, with model-labelled moods",
+            "4,000 films up to 2025, with model-written cards",
             "built in",
             _MOVIELENS_TERMS,
         ),
@@ -92,6 +92,13 @@ NAMED = {
                     "8b21cfb7eb1706b4ec0aac894368d90acf26ebdfb6aced3ebd4ad5bd1eb9c6aa",
                 ),
             ),
+        ),
+        NamedData(
+            "ml-latest",
+            "86,537 films up to 2023, 33M ratings, the Tag Genome",
+            "about 340 MB",
+            _MOVIELENS_TERMS,
+            (Download(f"{_GROUPLENS}/movielens/ml-latest.zip", None),),
         ),
     )
 }

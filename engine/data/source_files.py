@@ -22,7 +22,7 @@ class SourceFiles:
         return kind in self.recipe.files
 
     def open(self, kind: str, **more_roles: tuple[str, ...]) -> Table:
-        """The "ratings", "items", "tags", "tag_names" or "links" table."""
+        """The "ratings", "items", "tags", "tag_names", "links" or "cards" table."""
         spellings, name = self.spellings(kind, **more_roles), self.recipe.files[kind]
         table = self.reader.open_member(
             self.recipe.path, name, spellings, DAT_COLUMNS.get(kind, ())

@@ -32,6 +32,7 @@ class Ease:
     covered: Ints  # the rows of the items that it knows, ascending
     targets: Ints  # covered × kept: the rows that each item speaks for or against
     weights: Floats  # covered × kept: by how much
+    borrowed: "Ease | None" = None  # the rows of items with no ratings, which speak through others
 
     @cached_property
     def place_of(self) -> Ints:
@@ -44,13 +45,15 @@ class Ease:
         places = self.place_of[history]
         places = places[places != NO_ITEM]
         targets, weights = self.targets[places].ravel(), self.weights[places].ravel()
-        return np.bincount(targets, weights, self.n_items).astype(np.float32)
+        own = np.bincount(targets, weights, self.n_items).astype(np.float32)
+        return own + self.borrowed.predict(history) if self.borrowed else own
 
     def contributions(self, history: Ints, item: int) -> Floats:
         """Each history item's share of the prediction for `item`."""
         places = self.place_of[history]
         shares = (self.weights[places] * (self.targets[places] == item)).sum(1)
-        return np.where(places == NO_ITEM, 0, shares)
+        own = np.where(places == NO_ITEM, 0, shares)
+        return own + self.borrowed.contributions(history, item) if self.borrowed else own
 
 
 def fit_ease(

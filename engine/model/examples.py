@@ -1,10 +1,13 @@
 """A dial made from a few titles that are like something, and a few that are not."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from engine.arrays import TINY, Floats, Ints, unit
+from engine.checks import check_type
 from engine.data.dataset import Dataset
 from engine.errors import SteerError
 from engine.model.directions import Dial
@@ -23,6 +26,12 @@ class ExampleDial:
     @property
     def item_ids(self) -> list[str]:
         return [*self.like, *self.unlike]
+
+    def with_ids(self, others: Mapping[str, str]) -> Self:
+        """With `others` in place of some of its ids."""
+        check_type("others", others, Mapping)
+        like, unlike = (tuple(others.get(i, i) for i in side) for side in (self.like, self.unlike))
+        return replace(self, like=like, unlike=unlike)
 
 
 def fit_examples(examples: ExampleDial, dataset: Dataset, space: ItemSpace) -> Dial:

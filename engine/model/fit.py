@@ -5,6 +5,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from engine.data.dataset import Dataset
 from engine.data.recipe import Embeddings, Recipe
 from engine.errors import SteerError
@@ -15,6 +17,7 @@ from engine.model.ease_selection import choose_ease_settings
 from engine.model.factors import Factors, Settings
 from engine.model.model import Model
 from engine.model.options import BuildOptions
+from engine.model.placement import Placement, fit_placement
 from engine.model.probes import fit_directions
 from engine.model.profiles import TagProfiles, fit_profiles
 from engine.model.selection import choose_settings
@@ -25,6 +28,7 @@ from engine.progress import Progress, silent
 def fit(
     dataset: Dataset, recipe: Recipe, options: BuildOptions, progress: Progress = silent
 ) -> Model:
+    """Of the rated items. `Stages.whole` places the others among them."""
     return Stages(dataset, recipe, progress).model(options)
 
 
@@ -52,6 +56,22 @@ class Stages:
     def with_hybrid(self, model: Model, settings: EaseSettings | None) -> Model:
         return replace(
             model, profiles=self.profiles(), ease=self.ease(settings) if settings else None
+        )
+
+    def whole(self, model: Model) -> Model:
+        """The model with the unrated items too. Nothing about the rated ones changes."""
+        if self.dataset.unrated_scores is None:
+            return model
+        assert model.profiles is not None
+        dataset, placement = self.dataset.whole, self.placement(model.ease)
+        vectors = np.concatenate([model.profiles.vectors, placement.profiles])
+        return replace(
+            model,
+            dataset=dataset,
+            factors=placement.factors(model.factors),
+            profiles=TagProfiles(dataset.tags.scores, model.profiles.means, vectors),
+            ease=placement.ease(model.ease) if model.ease else None,
+            placement=placement,
         )
 
     def factors(self, options: BuildOptions) -> Factors:
@@ -115,3 +135,8 @@ class Stages:
 
     def ease(self, settings: EaseSettings) -> Ease:
         return fit_ease(self.dataset.histories, self.profiles().vectors, settings, self.progress)
+
+    def placement(self, ease: Ease | None) -> Placement:
+        self.progress(f"Placing unrated {self.recipe.nouns} by their tags", None)
+        profiles = fit_profiles(self.dataset.whole.tags.scores, self.dataset.n_items)
+        return fit_placement(profiles.vectors, self.dataset.item_counts, ease)

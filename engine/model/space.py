@@ -15,10 +15,11 @@ class ItemSpace:
 
     factors: Floats
     counts: Ints  # nᵢ: ratings of each item
+    n_rated: int | None = None  # the items after these have borrowed factors, and set no scale
 
     @cached_property
     def mean(self) -> Floats:
-        mean: Floats = self.factors.mean(0, dtype=np.float64).astype(np.float32)
+        mean: Floats = self.factors[: self.n_rated].mean(0, dtype=np.float64).astype(np.float32)
         return mean
 
     @cached_property
@@ -29,7 +30,7 @@ class ItemSpace:
 
     @cached_property
     def n0(self) -> float:
-        return max(float(np.median(self.counts)), 1.0)
+        return max(float(np.median(self.counts[: self.n_rated])), 1.0)
 
     @cached_property
     def shrink(self) -> Floats:

@@ -66,5 +66,5 @@ def on_log_scale(prediction: Floats, users: UserBatch) -> Floats:
 
 def cold_start_scores(users: UserBatch) -> Floats:
     """With no history to go on, what most people have read comes first."""
-    counts = users.model.space.counts
+    counts = users.model.renown
     return np.asarray(0.5 * np.log1p(counts) / np.log1p(counts.max()), np.float32)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from engine.data.facts import series_in
 from engine.data.ids import tidy_id
 from engine.data.items import Item, Listing, authors_in, listing, year_in
 from engine.data.source_files import SourceFiles
@@ -29,6 +30,7 @@ def _book(id_: str, title: str, authors: str, year: str, url: str) -> Item:
         authors=authors_in(authors),
         year=year_in(year),
         keys=[f"goodreads:{number}" for number in _GOODREADS_ID.findall(url)],
+        facts=series_in(clean(title)),
     )
 
 

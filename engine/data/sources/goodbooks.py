@@ -1,5 +1,6 @@
 """goodbooks-10k's `books.csv`."""
 
+from engine.data.facts import series_in
 from engine.data.ids import tidy_id
 from engine.data.items import Item, Listing, authors_in, isbn_keys, listing, year_in
 from engine.data.source_files import SourceFiles
@@ -33,4 +34,5 @@ def _book(
         aliases=[original] if original and original != title else [],
         keys=[f"goodreads:{number}" for number in editions if number] + isbn_keys(isbn),
         tagged_as=tidy_id(edition),
+        facts=series_in(title),
     )

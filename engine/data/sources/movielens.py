@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from engine.data.ids import tidy_id
-from engine.data.items import Item, Listing, genres_in, imdb_keys, listing
+from engine.data.items import Item, Listing, further_columns, genres_in, imdb_keys, listing
 from engine.data.source_files import SourceFiles
 from engine.data.text import clean
 
@@ -33,7 +33,21 @@ def read_items(files: SourceFiles) -> Listing:
         keys = [f"movielens:{film_id}", *imdb_keys(imdb_ids.get(film_id, ""))]
         return Item(film_id, title, (), year, genres_of(genres), aliases, keys)
 
-    return listing(table, (film(*record) for record in records))
+    films = listing(table, (film(*record) for record in records))
+    return _with_cards(films, files) if "cards" in files else films
+
+
+def _with_cards(films: Listing, files: SourceFiles) -> Listing:
+    """A card adds facts to a film that MovieLens lists, or else is a film of its own."""
+    table = files.open("cards")
+    roles = [table.require("id"), table.find("title"), table.find("genres")]
+    further, by_id = further_columns(table, roles), {film.id: film for film in films.items}
+    for cell, title, genres, *cells in table.records([*roles, *further.values()]):
+        film_id, title = tidy_id(cell), clean(title)
+        year = int(dated[1]) if (dated := _YEAR.search(title)) else None
+        film = by_id.get(film_id) or Item(film_id, title, (), year, genres_in(genres))
+        by_id[film_id] = film._replace(facts=dict(zip(further, cells, strict=True)))
+    return listing(table, by_id.values())._replace(repeats=films.repeats)
 
 
 def natural_title(listed: str) -> tuple[str, int | None, list[str]]:

@@ -2,11 +2,13 @@
 
 import re
 
+from engine.data.facts import series_in
 from engine.data.ids import tidy_id
 from engine.data.items import (
     Item,
     Listing,
     authors_in,
+    further_columns,
     genres_in,
     imdb_keys,
     isbn_keys,
@@ -22,8 +24,19 @@ _YEAR_AFTER_TITLE = re.compile(r"\(([12][0-9]{3})\)$")
 def read_items(files: SourceFiles) -> Listing:
     table = files.open("items")
     optional = map(table.find, ("author", "genres", "year", "imdb", "isbn"))
-    records = table.records([table.require("id"), table.require("title"), *optional])
-    return listing(table, (_item(*record) for record in records))
+    roles = [table.require("id"), table.require("title"), *optional]
+    further = further_columns(table, roles)
+
+    def item(record: tuple[str, ...]) -> Item:
+        own, cells = _item(*record[: len(roles)]), zip(further, record[len(roles) :], strict=True)
+        return own._replace(
+            facts={**series_in(own.title), **{n: cell for n, cell in cells if cell}}
+        )
+
+    records = table.records([*roles, *further.values()])
+    return listing(
+        table, (item(record) for record in records if "".join(record[: len(roles)]).strip())
+    )
 
 
 def _item(id_: str, title: str, author: str, genres: str, year: str, imdb: str, isbn: str) -> Item:

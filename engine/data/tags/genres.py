@@ -17,9 +17,9 @@ GENRE_BAR = 0.5  # the score on one of a recipe's genre_tags that gives an item 
 MAX_GENRES = 100
 
 
-def with_genres(tags: TagScores, items: Sequence[Item], recipe: Recipe) -> TagScores:
+def with_genres(tags: TagScores, items: Sequence[Item], n_rated: int, recipe: Recipe) -> TagScores:
     """Adds each genre as a 0/1 tag, unless a tag has its name, and counts it for its synonyms."""
-    genres = _memberships(items)
+    genres = _memberships(items, n_rated)
     scores = dict(zip(tags.names, tags.scores, strict=True))
     for tag, synonyms in recipe.synonyms.items():
         named = (
@@ -35,7 +35,7 @@ def with_genres(tags: TagScores, items: Sequence[Item], recipe: Recipe) -> TagSc
     scores |= {genre: member for genre, member in genres.items() if folded(genre) not in taken}
     names = sorted(scores)
     matrix = np.array([scores[name] for name in names], np.float32)
-    return TagScores(names, matrix.reshape(len(names), len(items)))
+    return TagScores(names, matrix.reshape(len(names), len(items)), tags.themes)
 
 
 def genres_from_tags(items: Sequence[Item], tags: TagScores, recipe: Recipe) -> list[Item]:
@@ -49,9 +49,9 @@ def genres_from_tags(items: Sequence[Item], tags: TagScores, recipe: Recipe) -> 
     return [item._replace(genres=found) for item, found in zip(items, genres, strict=True)]
 
 
-def _memberships(items: Sequence[Item]) -> dict[str, Floats]:
+def _memberships(items: Sequence[Item], n_rated: int) -> dict[str, Floats]:
     """1 or 0 for each genre and item; unknown for an item that lists no genre."""
-    sizes = Counter(genre for item in items for genre in item.genres)
+    sizes = Counter(genre for item in items[:n_rated] for genre in item.genres)
     outside = np.array([0 if item.genres else np.nan for item in items], np.float32)
     members: dict[str, Floats] = {
         genre: outside.copy() for genre, _ in sizes.most_common(MAX_GENRES)

@@ -13,30 +13,51 @@ from engine.data.tags.vocabulary import Vocabulary, vocabulary_of
 
 MAX_SCORED_TAGS = 1200
 MAX_COUNTED_TAGS = 500
+MOST_UNRATED = 50_000
+FEWEST_TO_PLACE = 3  # tags on an unrated item, unless the rated ones mostly have fewer
 PRIOR_COUNT = 50  # keeps one vote out of two from looking like a landslide
 
 
-def score_tags(evidence: Evidence, modelled: Ints, n_listed: int, recipe: Recipe) -> TagScores:
-    """Scores for the `modelled` items. One that the table never mentions has none."""
-    row_of = np.full(n_listed + 1, UNKNOWN, np.int32)  # the spare place is where UNKNOWN points
-    row_of[modelled] = np.arange(len(modelled))
-    rows = row_of[evidence.items]
+def score_tags(
+    evidence: Evidence, rated: Ints, n_listed: int, recipe: Recipe
+) -> tuple[TagScores, Ints]:
+    """Scores for the `rated` items and then for the unrated ones that have enough to be placed by,
+    which it also gives. The rated alone decide which tags there are, and their scales."""
     usable = evidence.amounts > 0 if evidence.counted else ~np.isnan(evidence.amounts)
-    entries = _Entries(evidence, rows, np.flatnonzero(usable & (rows != UNKNOWN)), len(modelled))
-    vocabulary = vocabulary_of(evidence.names, recipe)
-    if evidence.counted:
-        return _from_counts(entries, vocabulary, recipe)
-    return _from_scores(entries, vocabulary, recipe)
+    usable &= evidence.items != UNKNOWN
+    mentions = np.bincount(evidence.items[usable], minlength=n_listed)
+    mentions[rated] = 0
+    most_tagged = np.argsort(-mentions, kind="stable")[:MOST_UNRATED]
+    unrated = np.sort(most_tagged[mentions[most_tagged] > 0])
+
+    row_of = np.full(n_listed + 1, UNKNOWN, np.int32)  # the spare place is where UNKNOWN points
+    row_of[np.concatenate([rated, unrated])] = np.arange(len(rated) + len(unrated))
+    rows = row_of[evidence.items]
+    usable &= rows != UNKNOWN
+    entries = _Entries(evidence, rows, np.flatnonzero(usable), len(rated), len(unrated))
+    score = _from_counts if evidence.counted else _from_scores
+    tags = score(entries, vocabulary_of(evidence.names, recipe), recipe)
+
+    telling = (tags.scores > 0 if evidence.counted else ~np.isnan(tags.scores)).sum(0)
+    usual = telling[: len(rated)][telling[: len(rated)] > 0]
+    kept = telling >= (min(np.median(usual), FEWEST_TO_PLACE) if len(usual) else np.inf)
+    kept[: len(rated)] = True
+    scores = tags.scores if kept.all() else np.ascontiguousarray(tags.scores[:, kept])
+    return TagScores(tags.names, scores), unrated[kept[len(rated) :]]
 
 
 class _Entries:
     """The usable entries, grouped by the name that they carry."""
 
-    def __init__(self, evidence: Evidence, rows: Ints, usable: Ints, n_items: int) -> None:
+    def __init__(
+        self, evidence: Evidence, rows: Ints, usable: Ints, n_rated: int, n_unrated: int
+    ) -> None:
         order = usable[evidence.tags[usable].argsort(kind="stable")]
         self.rows, self.amounts = rows[order], evidence.amounts[order]
         self.sizes = np.bincount(evidence.tags[usable], minlength=len(evidence.names))
-        self.n_items = n_items
+        on_unrated = evidence.tags[order[self.rows >= n_rated]]
+        self.rated_sizes = self.sizes - np.bincount(on_unrated, minlength=len(self.sizes))
+        self.n_rated, self.n_items = n_rated, n_rated + n_unrated
         self._starts = np.append(0, self.sizes.cumsum())
 
     def of(self, names: list[int]) -> tuple[Ints, Floats]:
@@ -66,12 +87,12 @@ def _from_scores(entries: _Entries, vocabulary: Vocabulary, recipe: Recipe) -> T
 def _from_counts(entries: _Entries, vocabulary: Vocabulary, recipe: Recipe) -> TagScores:
     """A tag's share of an item's counts, on a log scale that its 98th percentile tops."""
     totals = entries.total_by_item(list(chain.from_iterable(vocabulary.values())))
-    fewest_items = np.clip(entries.n_items // 200, 2, 15)
+    fewest_items = np.clip(entries.n_rated // 200, 2, 15)
     scores = {}
     for name, sources in _commonest(entries, vocabulary, recipe, MAX_COUNTED_TAGS).items():
         rows, counts = entries.of(sources)
         shares = np.bincount(rows, counts, entries.n_items) / (totals + PRIOR_COUNT)
-        present = shares[shares > 0]
+        present = shares[: entries.n_rated][shares[: entries.n_rated] > 0]
         if len(present) >= fewest_items:
             knee, top = np.median(present) / 2, np.percentile(present, 98)
             scaled = np.minimum(1, np.log1p(shares / knee) / np.log1p(top / knee))
@@ -82,7 +103,7 @@ def _from_counts(entries: _Entries, vocabulary: Vocabulary, recipe: Recipe) -> T
 
 def _commonest(entries: _Entries, tags: Vocabulary, recipe: Recipe, limit: int) -> Vocabulary:
     """The tags with the most entries, and before them those that the recipe defines."""
-    sizes = entries.sizes.tolist()
+    sizes = entries.rated_sizes.tolist()
     size = {name: sum(sizes[source] for source in sources) for name, sources in tags.items()}
     defined = {*recipe.synonyms, *recipe.genre_tags}
     ranked = sorted(filter(size.get, tags), key=lambda name: (name not in defined, -size[name]))

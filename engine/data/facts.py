@@ -1,0 +1,75 @@
+"""What is known of an item beyond its name: the cells of a card, or of a user's own columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from engine.data.text import clean, squeezed
+
+Fact = str | int | float | None
+
+NUMBERS = ("runtime", "age", "part", "last part")  # read as numbers, whatever else the cell says
+ON_A_CARD = ("director", "runtime", "age", "series", "part", "about")
+_ALSO_CALLED = {
+    "runtime": ("minutes", "duration", "runtime_minutes", "running_time"),
+    "age": ("min_age", "minimum_age", "age_rating"),
+    "director": ("directors", "directed_by"),
+    "about": ("premise", "description", "summary", "overview", "synopsis", "plot"),
+    "part": ("series_part", "series_number", "volume"),
+}
+_NOTHING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"})
+_NUMBER = re.compile(r"[-−+]?(?:[0-9]{1,15}(?:[.,][0-9]{1,15})?|\.[0-9]{1,15})")
+_THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9,])")
+_HOURS = re.compile(r"([0-9]{1,2}) ?(?:h[a-z]*|:) ?([0-9]{1,2})?", re.IGNORECASE)
+_IN_SERIES = re.compile(
+    r"\(([^()#]+?),? ?#([0-9]{1,3}(?:\.[0-9]+)?)(?: ?[-–,&] ?#?([0-9]{1,3}))*[^()]*\)$"
+)
+
+
+def number(text: str) -> int | float | None:
+    """Of a cell that is one number and nothing else."""
+    text = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), text)
+    if not _NUMBER.fullmatch(text):
+        return None
+    value = float(text.replace(",", ".").replace("−", "-"))
+    return int(value) if value.is_integer() else value
+
+
+def number_within(text: str) -> int | float | None:
+    """Of a cell with one number among other signs: “12+”, “$9.99”, “95 min”."""
+    found = _NUMBER.findall(_THOUSANDS.sub(lambda found: found[0].replace(",", ""), text))
+    return (
+        number(found[0].lstrip("-") if not text.startswith("-") else found[0])
+        if len(found) == 1
+        else None
+    )
+
+
+def minutes(text: str) -> int | float | None:
+    """“95”, “95 min”, “1h 35m” or “1:35”."""
+    if found := _HOURS.match(text):
+        return 60 * int(found[1]) + int(found[2] or 0)
+    return number_within(text)
+
+
+def fact_name(header: str) -> str:
+    """A column's name as a limit spells it."""
+    for name, others in _ALSO_CALLED.items():
+        if squeezed(header) in map(squeezed, (name, *others)):
+            return name
+    return clean(header.replace("_", " ")).lower()
+
+
+def column_of(name: str, cells: Sequence[str]) -> list[Fact]:
+    """Numbers if every cell that says anything is one, and otherwise text."""
+    texts = [None if (text := clean(cell)).lower() in _NOTHING else text for cell in cells]
+    read = minutes if name == "runtime" else number_within if name in NUMBERS else number
+    numbers: list[Fact] = [None if text is None else read(text) for text in texts]
+    is_text = name in ON_A_CARD or numbers.count(None) > texts.count(None)
+    return list(texts) if is_text and name not in NUMBERS else numbers
+
+
+def series_in(title: str) -> Mapping[str, str]:
+    """As Goodreads writes it: “Dune (Dune Chronicles, #1)”, or “… #1-3)” for a box set."""
+    if not (found := _IN_SERIES.search(title)):
+        return {}
+    return {"series": found[1], "part": found[2], **({"last part": found[3]} if found[3] else {})}
