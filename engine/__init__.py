@@ -28,6 +28,12 @@ if TYPE_CHECKING:
     from engine.personas.persona import Persona as Persona
     from engine.personas.store import JsonStore as JsonStore
     from engine.personas.store import data_of_persona as data_of_persona
+    from engine.plugins.context import Context as Context
+    from engine.plugins.context import Training as Training
+    from engine.plugins.contract import check_steering as check_steering
+    from engine.plugins.contract import check_taste as check_taste
+    from engine.plugins.protocols import Steering as Steering
+    from engine.plugins.protocols import Taste as Taste
     from engine.ranking.export import save_list as save_list
     from engine.ranking.ranker import Ranker as Ranker
     from engine.recommender import Recommender as Recommender
@@ -57,6 +63,9 @@ _NAMES = {
     "personas.library": "Library",
     "personas.persona": "Entry Persona",
     "personas.store": "JsonStore data_of_persona",
+    "plugins.context": "Context Training",
+    "plugins.contract": "check_steering check_taste",
+    "plugins.protocols": "Steering Taste",
     "ranking.export": "save_list",
     "ranking.ranker": "Ranker",
     "recommender": "Recommender",

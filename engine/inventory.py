@@ -11,9 +11,9 @@ from engine.data.locate import locate
 from engine.data.named import NAMED, is_downloaded
 from engine.errors import unknown
 from engine.folders import home_folder
+from engine.plugins.controllers import controller_names
+from engine.plugins.scorers import scorer_names
 from engine.results import NamedDataSet
-from engine.scoring.scorers import SCORERS
-from engine.steering.controllers import CONTROLLERS
 from engine.steering.options import PLACEMENTS, SIMILARITIES
 
 
@@ -37,8 +37,8 @@ def datasets(home: str | Path | None = None) -> list[NamedDataSet]:
 def choices(option: str) -> list[str]:
     """The names that `steering`, `taste`, `similarity` or `placement` takes."""
     known: dict[str, Collection[str]] = {
-        "steering": CONTROLLERS,
-        "taste": SCORERS,
+        "steering": controller_names(),
+        "taste": scorer_names(),
         "similarity": SIMILARITIES,
         "placement": PLACEMENTS,
     }

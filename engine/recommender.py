@@ -1,9 +1,11 @@
 """The one door to a built model. It never changes, so any number of threads may share it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from math import floor, inf
+from math import floor, inf, isnan
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,21 +14,29 @@ import numpy as np
 
 from engine.cache.build import Built
 from engine.checks import check_type, plain, several, texts, wrong_type
-from engine.data.text import clean
-from engine.errors import SteerError, unknown
+from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.model.examples import ExampleDial
+from engine.model.model import Model
 from engine.model.panel import adult_dials, has_tag, panel_dials
-from engine.personas.builtin import USER_PREFIX, user_persona
 from engine.personas.library import Library
-from engine.personas.persona import NOBODY, Entry, Persona
+from engine.personas.persona import Persona
 from engine.personas.store import checked_dial
-from engine.ranking.dials import DialFinder, Dials, dial_name, dial_names
+from engine.personas.titles import bare
+from engine.plugins.controllers import controller_for
+from engine.plugins.protocols import Steering, Taste
+from engine.ranking.card import facts_of
+from engine.ranking.dials import LIKE, DialFinder, Dials, dial_name, dial_names
+from engine.ranking.eligibility import Eligibility, chosen_ids
 from engine.ranking.export import export_model
+from engine.ranking.items import DIGITS, title_of
+from engine.ranking.limits import Limit, limit_names, passing
+from engine.ranking.people import People, Who
 from engine.ranking.ranker import Ranker
 from engine.ranking.slopes import ends
 from engine.results import DialInfo, Recommendation, Title
 from engine.scoring.scorers import DEFAULT_TASTE
+from engine.scoring.users import UserBatch
 from engine.steering.controllers import DEFAULT_STEERING
 from engine.steering.options import RerankOptions
 
@@ -39,22 +49,27 @@ class Recommender:
     def __init__(self, built: Built) -> None:
         if not isinstance(built, Built):
             raise wrong_type("built", built, "a built model, so call `engine.load` instead")
-        self._built, self._model, self._dataset = built, built.model, built.model.dataset
+        self._built, self._model, self._dataset = built, built.whole, built.whole.dataset
         self.library = Library(built.model.recipe, self._dataset)
+        self._people = People(built, self.library.personas)
         self.data = self.library.data
         self.home = built.home
         self.watched = built.model.watched
 
     def recommend(
         self,
-        persona: str | Persona | None = None,
+        persona: Who | None = None,
         *,
         user: str | int | None = None,
         like: Texts | None = None,
         dials: Dials | None = None,
         hold: Texts = (),
-        steering: str = DEFAULT_STEERING,
-        taste: str = DEFAULT_TASTE,
+        where: Texts = (),
+        among: str | Iterable[str | int] | None = None,
+        in_order: bool = False,
+        saved_limits: bool = True,
+        steering: str | Steering = DEFAULT_STEERING,
+        taste: str | Taste = DEFAULT_TASTE,
         top: int = 10,
         seen: Texts = (),
         forget: Texts = (),
@@ -64,38 +79,65 @@ class Recommender:
         similarity: str | None = None,
         placement: str = "centroid",
         per_author: int | None = None,
+        per_series: int | None = None,
         watch: str | None = None,
         explain: bool = False,
     ) -> Recommendation:
         """The top list for one of `persona`, `user` or `like`, with `dials` from −5 to +5.
 
-        The dials in `hold` keep their mean where it is at rest. `seen`, `forget` and `exclude`
-        edit the history for this call alone. Titles are matched loosely, or given as `id:ID`.
-        A mistake in the arguments raises `SteerError`.
+        Several personas get one list for all of them. The dials in `hold` keep their mean where it
+        is at rest. `where` has limits such as "year>=1990", and `among` the only ids to rank, or
+        "watchlist". `seen`, `forget` and `exclude` edit the history for this call alone. Titles are
+        matched loosely, or given as `id:ID`. A mistake in the arguments raises `SteerError`.
         """
-        who = self._who(persona, user, like)
-        forgotten = [who.entry_named(t) or self.find(t).id for t in texts("forget", forget)]
-        who = who.edited(forgotten, self._ids("seen", seen), self._ids("exclude", exclude))
-        weights = _number(variety), _number(popularity)
-        options = RerankOptions(*weights, similarity, placement, _limit(per_author), taste)
-        ranker = self.ranker(who, steering=steering, hold=hold, options=options)
-        return ranker.recommend(dials, top=top, watch=watch, explain=explain)
+        notes: list[str] = []
+        people = self._edited(self._who(persona, user, like, notes), forget, seen, exclude, notes)
+        check_type("saved_limits", saved_limits, bool)
+        options = RerankOptions(
+            variety=_number(variety),
+            popularity=_number(popularity),
+            similarity=similarity,
+            placement=placement,
+            per_author=_limit(per_author),
+            per_series=_limit(per_series),
+            taste=taste,
+            in_order=in_order,
+        )
+        people = people if saved_limits else [replace(person, where=()) for person in people]
+        ranker = self.ranker(
+            people, steering=steering, hold=hold, where=where, among=among, options=options
+        )
+        result = ranker.recommend(dials, top=top, watch=watch, explain=explain)
+        return replace(result, notes=[*dict.fromkeys(notes), *result.notes]) if notes else result
 
     def ranker(
         self,
-        persona: str | Persona,
+        persona: Who,
         *,
-        steering: str = DEFAULT_STEERING,
+        steering: str | Steering = DEFAULT_STEERING,
         hold: Texts = (),
+        where: Texts = (),
+        among: str | Iterable[str | int] | None = None,
         options: RerankOptions | None = None,
         own_dials: Iterable[ExampleDial] | None = None,
     ) -> Ranker:
-        """For many questions about one person. `own_dials` stand in for the saved ones."""
-        check_type("steering", steering, str)
+        """For many questions about one person or group. `own_dials` stand in for the saved ones."""
         check_type("options", options, RerankOptions | None)
-        who, held = self._persona(persona), dial_names("hold", hold)
-        options, dials = options or RerankOptions(), self._finder(own_dials)
-        return Ranker(self._model, who, steering, options, held, dials, self.dial_names)
+        people, options = self._people.group(persona), options or RerankOptions()
+        name, controller = controller_for(steering)
+        model = self._built.model if controller.needs_ratings else self._model
+        only = chosen_ids(among, people)
+        rules = Eligibility(self._dataset, people, texts("where", where), only, options.in_order)
+        users = replace(
+            UserBatch.of_group(model, people)
+            if people[1:]
+            else UserBatch.of_persona(model, *people),
+            allowed=None if rules.allowed is None else rules.allowed[: model.dataset.n_items],
+            chosen=only is not None,
+        )
+        dials = self._finder(own_dials, model)
+        held = list(map(dials.steerable, dial_names("hold", hold)))
+        return Ranker(controller(users, options, held), name, people, rules, dials, self.dial_names)
 
     # People
 
@@ -109,23 +151,14 @@ class Recommender:
 
     @property
     def persona_names(self) -> list[str]:
-        built_in = [persona.name for persona in self._built.personas]
-        return list(dict.fromkeys(built_in + self.library.personas.names()))
+        return self._people.names()
 
     def persona(self, name: str) -> Persona:
         """A saved persona, a built-in one, `nobody`, or `user:ID`."""
         check_type("name", name, str)
-        if name.startswith(USER_PREFIX):
-            return self._user(name.removeprefix(USER_PREFIX))
-        wanted = clean(name).lower()
-        if saved := self.library.personas.get(wanted):
-            return saved
-        for persona in [*self._built.personas, NOBODY]:
-            if persona.name.lower() == wanted:
-                return persona
-        raise unknown("persona", clean(name), self.persona_names)
+        return self._people.named(name)
 
-    # Dials
+    # Dials and limits
 
     @property
     def dial_names(self) -> list[str]:
@@ -134,8 +167,13 @@ class Recommender:
 
     @property
     def encoded_tags(self) -> list[str]:
-        """Every tag that can be a dial, best AUC first."""
+        """Every tag that taste predicts better than chance, best AUC first."""
         return list(self._model.encoded_tags)
+
+    @property
+    def steerable_tags(self) -> list[str]:
+        """The encoded tags, and the themes of the cards."""
+        return list(self._model.steerable_tags)
 
     @property
     def pool(self) -> list[str]:
@@ -144,7 +182,7 @@ class Recommender:
 
     def panel(self, persona: str | Persona) -> list[str]:
         """The dials to offer this person. An adult tag is there only if their history has it."""
-        history = self._dataset.modelled_rows(e.id for e in self._persona(persona).history)
+        history = self._dataset.modelled_rows(e.id for e in self._people.one(persona).history)
         own = [tag for tag in adult_dials(self._model) if has_tag(self._model, history, tag)]
         return list(dict.fromkeys([*self._panel, *own[:1]]))
 
@@ -165,18 +203,52 @@ class Recommender:
         most, least = ends(self._dial(dial), max(count, 0))
         return list(map(self._title, most)), list(map(self._title, least))
 
+    def dial_toward(self, item_id: str) -> str:
+        """The name of the dial on which the titles most like this one score highest."""
+        title = self.find(f"id:{item_id}").title.lower()
+        for name in (bare(title), title):
+            with suppress(SteerError):
+                if self.find(name).id == item_id:
+                    return LIKE + name
+        return f"{LIKE}id:{item_id}"
+
+    def scores(self, word: str) -> dict[str, float | None]:
+        """Each modelled item's score, 0 to 1, on a tag, a saved dial or a phrase, by its id."""
+        scores = self._finder(None, self._model).get(dial_name(word, "word")).table.tolist()
+        pairs = zip(self._dataset.catalogue.ids, scores, strict=False)
+        return {item_id: None if isnan(s) else round(s, DIGITS) for item_id, s in pairs}
+
+    @property
+    def limit_names(self) -> list[str]:
+        """The columns that a limit can name. It can name any tag too."""
+        return limit_names(self._dataset)
+
+    def limit(self, text: str) -> str:
+        """A limit as results spell it, once it is known to work on this catalogue."""
+        check_type("text", text, str)
+        passing(self._dataset, limit := Limit.parse(text))
+        return str(limit)
+
     # Titles
 
     def find(self, title: str) -> Title:
-        """The one item that a loosely typed title, or `id:ID`, clearly means."""
+        """The best known of the items that a loosely typed title, or `id:ID`, fits."""
+        return self.find_all(title)[0]
+
+    def find_all(self, title: str) -> list[Title]:
+        """As `find`, and then the next few that it fits as well."""
         check_type("title", title, str)
-        by_id = self.title(title[3:]) if title.startswith("id:") else None
-        return by_id or self._title(self._built.search.resolve(title))
+        return list(map(self._title, self._people.rows(title)))
 
     def title(self, item_id: str) -> Title | None:
         check_type("item_id", item_id, str)
         row = self._dataset.catalogue.row_of.get(item_id)
         return None if row is None else self._title(row)
+
+    def facts(self, item_id: str) -> dict[str, Any]:
+        """An item's card, as in `Item.facts`."""
+        check_type("item_id", item_id, str)
+        return facts_of(self._dataset.catalogue, self._people.rows(f"id:{item_id}")[0])
 
     def search(self, text: str, limit: int = 20) -> list[Title]:
         """Best first; with no text, the most rated. The first search builds an index."""
@@ -184,7 +256,7 @@ class Recommender:
         check_type("limit", limit, int)
         if text:
             return list(map(self._title, self._built.search.search(text, max(limit, 0))))
-        most_rated = np.argsort(-self._dataset.item_counts, kind="stable")[: max(limit, 0)]
+        most_rated = np.argsort(-self._model.renown, kind="stable")[: max(limit, 0)]
         return list(map(self._title, most_rated.tolist()))
 
     # The model itself
@@ -197,69 +269,47 @@ class Recommender:
     def export(self, folder: str | Path) -> list[Path]:
         """Writes the items, vectors and directions in plain formats, and gives the files."""
         check_type("folder", folder, str | PathLike)
-        return export_model(self._model, self.dial_names, Path(folder))
+        return export_model(self._built.model, self.dial_names, Path(folder))
 
     @cached_property
     def _panel(self) -> list[str]:
-        return panel_dials(self._model)
+        return panel_dials(self._built.model)
 
-    def _finder(self, own_dials: Iterable[ExampleDial] | None) -> DialFinder:
+    def _finder(self, own_dials: Iterable[ExampleDial] | None, model: Model) -> DialFinder:
         if own_dials is None:
-            return DialFinder(self._model, self.library.dials.lookup())
+            return DialFinder(model, self.library.dials.lookup(), self.find)
         given = [own_dials] if isinstance(own_dials, ExampleDial) else own_dials
         own = map(checked_dial, several("own_dials", given, ExampleDial, "a list of ExampleDial"))
-        return DialFinder(self._model, {dial.name: dial for dial in own}.get)
+        return DialFinder(model, {dial.name: dial for dial in own}.get, self.find)
 
     def _dial(self, dial: str | ExampleDial) -> Dial:
         if isinstance(dial, ExampleDial):
             return self._model.dial(checked_dial(dial))
-        return self._finder(None).steerable(dial_name(dial))
+        return self._finder(None, self._model).steerable(dial_name(dial))
 
-    def _who(self, persona: str | Persona | None, user: object, like: Texts | None) -> Persona:
-        if sum(choice is not None for choice in (persona, user, like)) != 1:
+    def _who(self, who: Who | None, user: object, like: object, notes: list[str]) -> list[Persona]:
+        if sum(choice is not None for choice in (who, user, like)) != 1:
             raise SteerError(
                 "Say whose taste to start from.", "Give exactly one of persona, user and like."
             )
-        if persona is not None:
-            return self._persona(persona)
-        if like is None:
-            if isinstance(plain(user), Iterable) and not isinstance(plain(user), str):
-                raise wrong_type("user", user, "one user's id")
-            return self._user(str(user))
-        ids = list(dict.fromkeys(self._ids("like", like)))
-        if not len(self._dataset.modelled_rows(ids)):
-            raise SteerError(
-                "None of those titles has enough ratings to be in the model.",
-                "Name a better-known one too.",
-            )
-        return Persona("like", "Your picks", history=tuple(map(Entry, ids)))
+        if who is not None:
+            return self._people.group(who)
+        return [self._people.user(user) if like is None else self._people.liking(like, notes)]
 
-    def _persona(self, persona: str | Persona) -> Persona:
-        check_type("persona", persona, str | Persona)
-        return persona if isinstance(persona, Persona) else self.persona(persona)
-
-    def _user(self, user_id: str) -> Persona:
-        dataset = self._dataset
-        if user_id not in dataset.user_row:
-            sampled = "the sample of users kept from " if dataset.full_counts else ""
-            raise SteerError(
-                f"There is no user “{clean(user_id)}” in {sampled}{self.data.name}.",
-                f"Its ids look like {', '.join(dataset.user_ids[:3])}.",
-            )
-        return user_persona(dataset, dataset.user_row[user_id])
-
-    def _ids(self, argument: str, titles: Texts) -> list[str]:
-        return [self.find(title).id for title in texts(argument, titles)]
+    def _edited(
+        self, people: list[Persona], forget: Texts, seen: Texts, exclude: Texts, notes: list[str]
+    ) -> list[Persona]:
+        """The edits are the first person's."""
+        first, find = people[0], self._people
+        forgotten = [
+            first.entry_named(title) or find.ids("forget", title, notes)[0]
+            for title in texts("forget", forget)
+        ]
+        edits = find.liked_ids("seen", seen, notes), find.ids("exclude", exclude, notes)
+        return [first.edited(forgotten, *edits), *people[1:]]
 
     def _title(self, row: int) -> Title:
-        catalogue = self._dataset.catalogue
-        return Title(
-            id=catalogue.ids[row],
-            title=catalogue.titles[row],
-            author=catalogue.author(row) or None,
-            genres=list(catalogue.genres[row]),
-            modelled=row < self._dataset.n_items,
-        )
+        return title_of(self._dataset, row)
 
 
 def _number(value: Any) -> Any:

@@ -21,6 +21,7 @@ class Explanation:
     history: list[Related]  # weight: the share of all in the history that speaks for the item
     tags: dict[str, float]  # its highest known scores
     neighbours: list[Related]  # weight: cosine
+    reason: str = ""  # in one plain sentence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,9 @@ class Item:
     tags: dict[str, float | None]  # the dials' tags and the watched tag; None is unknown
     estimates: dict[str, float]  # the direction's guess for each tag that is unknown
     explanation: Explanation | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # its card; None is unknown
+    placed_by_tags: bool = False  # it has too few ratings, so its tags stand in for them
+    fit: dict[str, float] = field(default_factory=dict)  # in a group: each person's, from 0 to 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +54,8 @@ class Recommendation:
     items: list[Item]
     taste: str = "als"  # the scorer
     hold: list[str] = field(default_factory=list)
+    where: list[str] = field(default_factory=list)  # the limits, those saved with it included
+    liked: list[str] = field(default_factory=list)  # the ids of the titles that `ask` named
 
     def to_dict(self) -> dict[str, Any]:
         """What `steer-tui recommend --json` prints."""
@@ -71,7 +77,8 @@ class Title:
     title: str
     author: str | None
     genres: list[str]
-    modelled: bool  # False: it has too few ratings to be ranked, or to shape a taste
+    modelled: bool  # False: it can neither be ranked nor shape a taste
+    placed_by_tags: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +109,8 @@ class DataSummary:
     ratings: int
     users: int
     users_kept: int  # fewer than `users` where Spark trained on more than one machine holds
-    items: int  # those that the model covers
+    items: int  # those with enough ratings to train on
+    placed: int  # those that their tags place instead
     tags: int
     has_authors: bool
     dropped: dict[str, int]  # what was left out, and how many

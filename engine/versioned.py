@@ -9,11 +9,11 @@ from engine.errors import SteerError
 FORMAT = 1
 
 
-def read_versioned(path: Path) -> dict[str, Any]:
+def read_versioned(path: Path, newest: int = FORMAT) -> dict[str, Any]:
     """A stored JSON object, once it is known to be in a format that this release reads."""
     try:
         document: dict[str, Any] = json.loads(path.read_bytes())
-        newer = document["format"] > FORMAT
+        newer = document["format"] > newest
     except (OSError, KeyError, TypeError, ValueError) as error:
         raise damaged(path) from error
     if newer:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.data.text import clean
 
 if TYPE_CHECKING:
     from engine import DialInfo, Recommender
+
+PLACED = "◇"  # marks a title that is placed by its tags
 
 
 def signed(notch: float) -> str:
@@ -43,6 +45,24 @@ def byline(model: "Recommender", item_id: str, most_genres: int | None = None) -
     title = model.title(item_id)
     parts = [title.author, ", ".join(title.genres[:most_genres])] if title else []
     return " · ".join(filter(None, parts))
+
+
+def card_rows(facts: Mapping[str, Any]) -> dict[str, str]:
+    """What is known of a title, in words, by what each line is about."""
+    part, last = facts.get("part"), facts.get("last part")
+    place = "" if part is None else f", parts {part}–{last}" if last else f", part {part}"
+    rows = {
+        **{name: f"{value}" for name, value in facts.items() if value is not None},
+        "genres": ", ".join(facts["genres"] or ()),
+        "director": (facts["director"] or "").replace(";", ","),
+        "runtime": f"{facts['runtime']} min" if facts["runtime"] else "",
+        "age": "" if facts["age"] is None else f"{facts['age']}+",
+        "series": f"{facts['series']}{place}" if facts["series"] else "",
+        "themes": ", ".join(facts["themes"] or ()),
+    }
+    return {
+        n: text for n, text in rows.items() if text and n not in ("part", "last part", "renown")
+    }
 
 
 def bare_title(title: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from engine.checks import check_type
 from engine.data.dataset import Dataset
 from engine.data.recipe import Recipe
+from engine.personas.persona import Persona
 from engine.personas.store import saved_dials, saved_personas
 from engine.results import DataSummary
 
@@ -30,11 +31,23 @@ class Library:
             ratings=dataset.n_ratings,
             users=dataset.n_users,
             users_kept=len(dataset.user_ids),
-            items=dataset.n_items,
+            items=dataset.n_rated,
+            placed=dataset.n_placed,
             tags=len(dataset.tags.names),
             has_authors=any(dataset.catalogue.authors),
             dropped=dict(dataset.dropped),
         )
+
+    def export_shortlist(self, persona: Persona, path: str | Path) -> None:
+        """As a CSV that Goodreads imports, if these are books; else as one for Letterboxd."""
+        from engine.personas.imports.matching import kind_of
+        from engine.personas.shortlist import write_shortlist
+
+        check_type("persona", persona, Persona)
+        check_type("path", path, str | PathLike)
+        catalogue = self._dataset.catalogue
+        rows = [catalogue.row_of[one] for one in persona.shortlist if one in catalogue.row_of]
+        write_shortlist(catalogue, rows, kind_of(catalogue, self._recipe) == "book", Path(path))
 
     def import_history(self, path: str | Path) -> "Imported":
         """Reads a personal export, and accounts for each row. Saving its persona is up to you."""

@@ -1,12 +1,14 @@
 """A persona: a history, by the source's own ids, so that it outlives any model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Self
 
 from engine.checks import check_type, several, texts, wrong_type
 from engine.data.text import clean
+
+LISTS = ("where", "watchlist", "shortlist")  # a persona that has any is saved in format 2
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,10 @@ class Persona:
     title: str  # what a screen shows
     about: str = ""
     history: tuple[Entry, ...] = ()  # shapes the taste, and is never recommended
-    unwanted: tuple[Entry, ...] = ()  # is never recommended, and shapes nothing
+    unwanted: tuple[Entry, ...] = ()  # is never recommended; with stars, it was disliked
+    where: tuple[str, ...] = ()  # limits that every list for them keeps to
+    watchlist: tuple[str, ...] = ()  # ids, from an import
+    shortlist: tuple[str, ...] = ()  # ids that they starred
 
     def __post_init__(self) -> None:
         for name in ("name", "title", "about"):
@@ -35,6 +40,8 @@ class Persona:
         for name in ("history", "unwanted"):
             entries = several(name, getattr(self, name), Entry, "a list of Entry")
             object.__setattr__(self, name, tuple(entries))
+        for name in LISTS:
+            object.__setattr__(self, name, tuple(texts(name, getattr(self, name))))
 
     @classmethod
     def parse(cls, document: dict[str, Any]) -> Self:
@@ -48,13 +55,33 @@ class Persona:
 
         try:
             name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
-            return cls(name, title, about, entries("history"), entries("unwanted"))
+            lists = (tuple(map(clean, texts(key, document.get(key, ())))) for key in LISTS)
+            return cls(name, title, about, entries("history"), entries("unwanted"), *lists)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise wrong_type("document", document, "the fields of a Persona") from error
 
     @property
     def item_ids(self) -> list[str]:
         return [entry.id for entry in self.history + self.unwanted]
+
+    def with_ids(self, others: Mapping[str, str]) -> Self:
+        """With `others` in place of some of its ids."""
+        check_type("others", others, Mapping)
+
+        def entries(own: tuple[Entry, ...]) -> tuple[Entry, ...]:
+            renamed = (Entry(others.get(entry.id, entry.id), entry.stars) for entry in own)
+            return tuple({entry.id: entry for entry in renamed}.values())
+
+        def ids(own: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(others.get(one, one) for one in own))
+
+        return replace(
+            self,
+            history=entries(self.history),
+            unwanted=entries(self.unwanted),
+            watchlist=ids(self.watchlist),
+            shortlist=ids(self.shortlist),
+        )
 
     def entry_named(self, text: str) -> str | None:
         """The id in `id:ID`, if it is this persona's: it may be one that the catalogue lacks."""

@@ -26,12 +26,11 @@ MAX_TEXT_LENGTH = 300
 MAX_WORDS = 12  # more narrow nothing down, and each costs a pass over the vocabulary
 SHORTLIST = 200  # only the best-known hits are ranked with care
 OPENING_WEIGHT = 5  # a title that opens with the text ranks as if this much better known
-CLEAR_LEAD = 10  # a namesake with this many times the ratings of the next is the one meant
 SUGGESTIONS = 5
 
 
 class TitleSearch:
-    """`counts` has the ratings of each modelled item; later rows are listed but not modelled."""
+    """`counts` says how well known each modelled item is; later rows are only listed."""
 
     def __init__(self, catalogue: Catalogue, counts: Ints) -> None:
         self.catalogue = catalogue
@@ -53,26 +52,21 @@ class TitleSearch:
         hits = sorted(hits[: max(SHORTLIST, limit)], key=weight, reverse=True)
         return list(dict.fromkeys([*named, *hits]))[:limit]
 
-    def resolve(self, text: str) -> int:
-        """The one item that `text` clearly means."""
+    def resolve(self, text: str) -> list[int]:
+        """The item that `text` most likely means, and then any others that it could as well."""
         text = clean(text[:MAX_TEXT_LENGTH])
         if text.lower().startswith("id:"):
-            return self._by_id(text[3:].strip())
+            return [self._by_id(text[3:].strip())]
         rows = self._named(text) or self._partly_named(text)
         if not rows:
             near = self.search(text, SUGGESTIONS) or self.search(_without_year(text), SUGGESTIONS)
             raise SteerError(
                 f"No title here matches “{text}”.",
-                f"Did you mean: {self._listed(near)}?" if near else "Try another title.",
+                f"Did you mean: {self.listed(near)}?" if near else "Try another title.",
             )
-        rows = _preferring(rows, self._is_modelled)
-        rows = _preferring(rows, lambda row: self._is_own_title(text, row))
-        if len(rows) > 1 and self._fame[rows[0]] < CLEAR_LEAD * self._fame[rows[1]]:
-            raise SteerError(
-                f"“{text}” fits several titles.",
-                f"Give one in full, or its id: {self._listed(rows)}.",
-            )
-        return rows[0]
+        likely = _preferring(rows, self._is_modelled)
+        likely = _preferring(likely, lambda row: self._is_own_title(text, row))
+        return likely[:SUGGESTIONS]
 
     def exact(self, text: str) -> int | None:
         """The most rated modelled item of this title, and of this year or author if given."""
@@ -147,7 +141,7 @@ class TitleSearch:
             raise SteerError(f"No item here has the id “{item_id}”.", "Give its title instead.")
         return self.catalogue.row_of[item_id]
 
-    def _listed(self, rows: list[int]) -> str:
+    def listed(self, rows: list[int]) -> str:
         def label(row: int) -> str:
             author = self.catalogue.author(row)
             by = f" by {author}" if author else ""

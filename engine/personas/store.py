@@ -17,10 +17,13 @@ from engine.data.text import clean
 from engine.errors import SteerError, unknown
 from engine.folders import unwritable, user_folder, write_text
 from engine.model.examples import ExampleDial
-from engine.personas.persona import NOBODY, Persona
+from engine.personas.editions import Editions
+from engine.personas.persona import LISTS, NOBODY, Persona
 from engine.versioned import FORMAT, damaged, read_versioned
 
+NEWEST_FORMAT = 2  # only a file that needs it is written in it
 MAX_NAME_LENGTH = 40
+ADDED_IN_2 = LISTS
 TITLES_KEPT = 10  # beside the ids, to know the catalogue again if its folder moves
 SAME = 0.7  # of them must agree
 
@@ -38,15 +41,6 @@ def _checked_persona_name(text: str, recipe: Recipe) -> str:
     name = _checked_name(text)
     if name in {NOBODY.name, *(persona.name.lower() for persona in recipe.personas)}:
         raise SteerError(f"“{name}” is a built-in persona.", "Choose another name.")
-    return name
-
-
-def _checked_dial_name(text: str, dataset: Dataset) -> str:
-    name = _checked_name(text)
-    if name in dataset.tags.row_of:
-        raise SteerError(
-            f"“{name}” is a tag already.", f"Choose another name, such as “my {name}”."
-        )
     return name
 
 
@@ -77,6 +71,8 @@ class JsonStore(Generic[Saved]):
         self._kind, self._recipe, self._catalogue = kind, recipe, catalogue
         self._parse: Callable[[dict[str, Any]], Saved] = parse
         self._checked_name = checked_name
+        # The editions of a public data set share their saved things, but not all of their ids.
+        self._editions = None if recipe.id_space.startswith(BY_PATH) else Editions(catalogue)
 
     def checked_name(self, text: str) -> str:
         """Gives a typed name as it is stored, or refuses it."""
@@ -130,8 +126,15 @@ class JsonStore(Generic[Saved]):
             raise SteerError(
                 f"The {self._kind} “{name}” {state}.", "Choose another name, or ask to replace it."
             )
-        document = {"format": FORMAT, "data": self._recipe.spec, **fields, "name": name}
-        if self._recipe.id_space.startswith(BY_PATH):
+        later = {key: value for key in ADDED_IN_2 if (value := fields.pop(key, None))}
+        version = NEWEST_FORMAT if later else FORMAT
+        document = {"format": version, "data": self._recipe.spec, **fields, **later, "name": name}
+        if self._editions:
+            ids, kept = _every_id(saved), self._kept_titles(earlier)
+            document["titles"] = {i: kept[i] for i in ids if i in kept} | self._titles(
+                ids, len(ids)
+            )
+        else:
             own = self._titles(saved.item_ids, TITLES_KEPT)
             spread = self._catalogue.ids[:: len(self._catalogue) // TITLES_KEPT + 1]
             document["titles"] = own or self._titles(spread, TITLES_KEPT)
@@ -162,7 +165,7 @@ class JsonStore(Generic[Saved]):
     def _belongs_here(self, path: Path) -> bool:
         """Its data is gone from where it was, and it names the titles of this catalogue."""
         try:
-            document = read_versioned(path)
+            document = read_versioned(path, NEWEST_FORMAT)
             if not has_moved(document):
                 return False
             ids = self._read(unquote(path.stem), path).item_ids
@@ -181,12 +184,26 @@ class JsonStore(Generic[Saved]):
             one: self._catalogue.titles[rows[one]] for one in [i for i in ids if i in rows][:most]
         }
 
+    def _kept_titles(self, path: Path | None) -> dict[str, str]:
+        """Of a file that is about to be replaced: it may name items of another edition."""
+        with suppress(SteerError, TypeError, ValueError):
+            return dict(read_versioned(path, NEWEST_FORMAT).get("titles", {})) if path else {}
+        return {}
+
     def _read(self, name: str, path: Path) -> Saved:
-        document = read_versioned(path)
+        document = read_versioned(path, NEWEST_FORMAT)
         try:
-            return self._parse({**document, "name": name})
+            saved = self._parse({**document, "name": name})
+            titles = document.get("titles", {})
+            others = self._editions.ids_here(_every_id(saved), titles) if self._editions else {}
+            return saved.with_ids(others) if others else saved
         except (AttributeError, KeyError, SteerError, TypeError, ValueError) as error:
             raise damaged(path) from error
+
+
+def _every_id(saved: Persona | ExampleDial) -> list[str]:
+    lists = [*saved.watchlist, *saved.shortlist] if isinstance(saved, Persona) else []
+    return [*saved.item_ids, *lists]
 
 
 def saved_personas(recipe: Recipe, dataset: Dataset) -> JsonStore[Persona]:
@@ -195,8 +212,7 @@ def saved_personas(recipe: Recipe, dataset: Dataset) -> JsonStore[Persona]:
 
 
 def saved_dials(recipe: Recipe, dataset: Dataset) -> JsonStore[ExampleDial]:
-    checked = partial(_checked_dial_name, dataset=dataset)
-    return JsonStore("dial", recipe, dataset.catalogue, _dial, checked)
+    return JsonStore("dial", recipe, dataset.catalogue, _dial, _checked_name)
 
 
 def former_places(recipe: Recipe, dataset: Dataset) -> set[str]:
@@ -210,7 +226,7 @@ def places_left(paths: Iterable[Path]) -> set[str]:
     places = set()
     for path in paths:
         with suppress(SteerError):  # it is named when it is asked for
-            if has_moved(document := read_versioned(path)):
+            if has_moved(document := read_versioned(path, NEWEST_FORMAT)):
                 places.add(document["data"])
     return places
 
@@ -228,7 +244,7 @@ def data_of_persona(name: str) -> str | None:
         f"*/{_file_name(clean(name).lower()[:MAX_NAME_LENGTH])}.json"
     )
     newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
-    document = read_versioned(newest) if newest else {}
+    document = read_versioned(newest, NEWEST_FORMAT) if newest else {}
     if has_moved(document):
         raise SteerError(
             f"“{clean(name)}” was saved with {document['data']}, which is no longer there.",

@@ -8,8 +8,12 @@ from engine.data.text import clean
 from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.model.examples import ExampleDial
+from engine.model.likeness import dial_toward
 from engine.model.model import Model
+from engine.results import Title
 from engine.steering.controller import MOST_NOTCHES
+
+LIKE = "like "  # and a title: the name of a dial toward that title
 
 Dials = Mapping[str, float]
 OwnDial = Callable[[str], ExampleDial | None]
@@ -18,19 +22,31 @@ OwnDial = Callable[[str], ExampleDial | None]
 class DialFinder:
     """A person's own dial wins over a tag of the same name, which a later edition may bring."""
 
-    def __init__(self, model: Model, own: OwnDial) -> None:
-        self._model, self._own = model, own
+    def __init__(self, model: Model, own: OwnDial, find: Callable[[str], Title]) -> None:
+        self._model, self._own, self._find = model, own, find
         self._found: dict[str, Dial] = {}
 
     def get(self, name: str) -> Dial:
         if name not in self._found:
-            self._found[name] = self._model.dial(self._own(name) or name)
+            self._found[name] = self._made(name)
         return self._found[name]
+
+    def _made(self, name: str) -> Dial:
+        model, own = self._model, self._own(name)
+        if own or name in model.dataset.tags.row_of or not name.startswith(LIKE):
+            return model.dial(own or name)
+        title = self._find(name.removeprefix(LIKE))
+        if (row := model.dataset.modelled_row(title.id)) is None:
+            raise SteerError(
+                f"Too little is known of {title.title} to steer toward it.",
+                "Classic steering needs ratings." if title.modelled else "Name a better-known one.",
+            )
+        return dial_toward(model, row, name)
 
     def steerable(self, name: str) -> Dial:
         """As `get`, but refuses a tag that taste predicts no better than chance."""
         dial, model = self.get(name), self._model
-        if not (dial.from_examples or name == model.watched or name in model.encoded_tags):
+        if not (dial.from_examples or name in model.steerable_tags):
             raise SteerError(
                 f"“{name}” is not encoded (AUC {dial.auc:.2f} ± {dial.se:.2f}).",
                 "`steer-tui dials --all` lists the tags that can steer.",
@@ -52,7 +68,8 @@ class DialFinder:
 
 def dial_name(text: str, argument: str = "dial") -> str:
     check_type(argument, text, str)
-    return clean(text).lower()
+    name = clean(text)
+    return name if name.startswith(f"{LIKE}id:") else name.lower()
 
 
 def dial_names(argument: str, names: str | Iterable[str]) -> list[str]:

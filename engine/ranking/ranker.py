@@ -1,25 +1,27 @@
-"""A Ranker answers for one person, and keeps what it has solved. So it belongs to one caller."""
+"""A Ranker answers for one person or group, and keeps what it has solved: it has one caller."""
 
 from collections.abc import Iterable, Sequence
-from math import isnan
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.checks import check_type
-from engine.errors import SteerError, unknown
+from engine.errors import SteerError
 from engine.model.directions import Dial
-from engine.model.model import Model
 from engine.personas.persona import Persona
+from engine.ranking import notes
 from engine.ranking.dials import DialFinder, Dials, dial_name, dial_names
+from engine.ranking.eligibility import Eligibility
+from engine.ranking.items import DIGITS, items_of, measured_mean
 from engine.ranking.listing import Listing, listing
 from engine.ranking.slopes import slopes
-from engine.ranking.why import DIGITS, explanation
+from engine.ranking.why import explanation
 from engine.ranking.why_not import why_not
 from engine.results import DialSlopes, Explanation, Item, Recommendation, WhyNot
-from engine.scoring.users import UserBatch
-from engine.steering.controller import MOST_NOTCHES, Notches
-from engine.steering.controllers import CONTROLLERS
-from engine.steering.options import RerankOptions
+from engine.scoring.group import OWN_TOP, Group, fit
+from engine.steering.controller import MOST_NOTCHES, Controller, Notches
 
 
 class Ranker:
@@ -27,20 +29,16 @@ class Ranker:
 
     def __init__(
         self,
-        model: Model,
-        persona: Persona,
+        controller: Controller,
         steering: str,
-        options: RerankOptions,
-        hold: Sequence[str],
+        people: Sequence[Persona],
+        eligibility: Eligibility,
         dials: DialFinder,
         tags: Sequence[str],
     ) -> None:
-        if steering not in CONTROLLERS:
-            raise unknown("steering", steering, CONTROLLERS)
-        self._model, self._persona, self._steering = model, persona, steering
+        self._controller, self._model, self._steering = controller, controller.model, steering
+        self._people, self._eligibility = people, eligibility
         self._dials, self._tags = dials, tags
-        users, held = UserBatch.of_persona(model, persona), list(map(dials.steerable, hold))
-        self._controller = CONTROLLERS[steering](users, options, held)
         self._at_rest: dict[int, Listing] = {}
 
     def recommend(
@@ -60,44 +58,47 @@ class Ranker:
         now, rest = self._listing(notches, top), self._listing({}, top)
         named = map(self._dials.get, [*self._tags, *dial_names("tags", tags)])
         shown = list(dict.fromkeys([watched, *named, *notches, *controller.held]))
+        items = items_of(self._model.dataset, now, rest, shown)
+        if explain or len(self._people) > 1:
+            pairs = zip(items, now.rows, strict=True)
+            items = [self._detailed(*pair, now, notches if explain else None) for pair in pairs]
         return Recommendation(
             data=self._model.recipe.name,
-            persona=self._persona.name,
+            persona=" + ".join(person.name for person in self._people),
             steering=self._steering,
             dials={dial.name: notch for dial, notch in notches.items()},
             watched=watched.name,
             scores_from=self._model.recipe.scores_from,
-            mean_at_rest=_measured_mean(watched, rest.rows),
-            mean=_measured_mean(watched, now.rows),
+            mean_at_rest=measured_mean(watched, rest.rows),
+            mean=measured_mean(watched, now.rows),
             kept=len(set(now.rows) & set(rest.rows)),
-            notes=self._notes(notches),
-            items=self._items(now, rest, shown, notches if explain else None),
-            taste=controller.options.taste if self._steering != "classic" else "als",
+            notes=self._notes(notches, now, rest, top),
+            items=items,
+            taste="als" if controller.needs_ratings else controller.options.taste_name,
             hold=[dial.name for dial in controller.held],
+            where=list(self._eligibility.limits),
         )
 
     def explain(self, item_id: str, dials: Dials | None = None) -> Explanation:
         """Why one title scores as it does, whether it is listed or not."""
         check_type("item_id", item_id, str)
         notches, row = self._dials.notches(dials), self._model.dataset.modelled_row(item_id)
-        score = -np.inf if row is None else float(self._controller.scores(notches)[0, row])
-        if row is None or score == -np.inf:
+        listed = self._listing(notches, 10)
+        if row is None or listed.scores[row] == -np.inf:
             raise SteerError(f"The item “{item_id}” has no score here.", "`why_not` says why.")
-        return explanation(self._controller, notches, row, score)
+        return explanation(self._controller, notches, row, listed)
 
     def why_not(
         self, item_id: str, dials: Dials | None = None, *, among: Iterable[str], top: int = 10
     ) -> WhyNot:
         """Where a title ranks, and the fewest presses, `among` these dials, that would list it."""
         check_type("item_id", item_id, str)
-        if any(entry.id == item_id for entry in self._persona.history):
-            return WhyNot(rank=None, obstacle="It is in the history already.")
-        if any(entry.id == item_id for entry in self._persona.unwanted):
-            return WhyNot(rank=None, obstacle="It is marked as not wanted.")
-        if item_id not in self._model.dataset.catalogue.row_of:
+        if (row := self._model.dataset.catalogue.row_of.get(item_id)) is None:
             raise SteerError(f"No item here has the id “{item_id}”.", "`find` gives a title's id.")
-        if (row := self._model.dataset.modelled_row(item_id)) is None:
-            return WhyNot(rank=None, obstacle="It has too few ratings to be in the model.")
+        if obstacle := self._eligibility.obstacle(row):
+            return WhyNot(rank=None, obstacle=obstacle)
+        if row >= self._model.dataset.n_items:
+            return WhyNot(rank=None, obstacle="It has no ratings, which classic steering needs.")
         tried = map(self._dials.steerable, dial_names("among", among))
         free = [dial for dial in tried if dial not in self._controller.held]
         return why_not(self._controller, self._dials.notches(dials), row, free, top)
@@ -148,60 +149,28 @@ class Ranker:
             self._at_rest[top] = listing(self._controller, {}, top)
         return self._at_rest[top]
 
-    def _items(
-        self, now: Listing, rest: Listing, shown: list[Dial], explained: Notches | None
-    ) -> list[Item]:
-        catalogue = self._model.dataset.catalogue
-        rest_ranks = {row: rank for rank, row in enumerate(rest.rows, 1)}
-        known = {dial: dial.known[now.rows].tolist() for dial in shown}
+    @cached_property
+    def _own_ranks(self) -> Ints:
+        return Group(self._controller.options.scorer).ranks(self._controller.users)[0]
 
-        def item(place: int, row: int) -> Item:
-            score, tags = float(now.scores[row]), {d: _number(known[d][place]) for d in shown}
-            return Item(
-                id=catalogue.ids[row],
-                title=catalogue.titles[row],
-                author=catalogue.author(row) or None,
-                score=score,
-                rank_at_rest=rest_ranks.get(row),
-                tags={dial.name: value for dial, value in tags.items()},
-                estimates={
-                    dial.name: round(float(dial.estimate[row]), DIGITS)
-                    for dial, value in tags.items()
-                    if value is None
-                },
-                explanation=None
-                if explained is None
-                else explanation(self._controller, explained, row, score),
+    def _detailed(self, item: Item, row: int, now: Listing, explained: Notches | None) -> Item:
+        if len(self._people) > 1:
+            fits = fit(self._own_ranks[:, row], self._model.dataset.n_items).tolist()
+            pairs = zip(self._people, fits, strict=True)
+            item = replace(item, fit={person.name: round(own, DIGITS) for person, own in pairs})
+        if explained is None:
+            return item
+        return replace(item, explanation=explanation(self._controller, explained, row, now))
+
+    def _notes(self, notches: Notches, now: Listing, rest: Listing, top: int) -> list[str]:
+        controller = self._controller
+        unrated = self._eligibility.unrated_in_history() if controller.needs_ratings else 0
+        found = list(notes.about_setup(controller, self._steering, unrated))
+        if len(self._people) > 1:
+            found += notes.about_group(int((self._own_ranks <= OWN_TOP).all(0).sum()), OWN_TOP)
+        if len(now.rows) < top:
+            filtered = len(now.rows) < len(rest.rows)
+            found.append(
+                notes.about_shortfall(controller, self._eligibility, len(now.rows), filtered)
             )
-
-        return [item(place, row) for place, row in enumerate(now.rows)]
-
-    def _notes(self, notches: Notches) -> list[str]:
-        """What a person should know about this list that the list does not show."""
-        controller, found = self._controller, []
-        users, options, nouns = controller.users, controller.options, self._model.recipe.nouns
-        if not len(users.histories.items):
-            found.append(f"With no history in this model, the most-rated {nouns} lead.")
-        elif (self._steering, options.placement) == ("classic", "ridge_fold_in") and (
-            not users.ridge_fold_in.any()
-        ):
-            found.append("ridge_fold_in needs ratings that differ, so the centroid stands in.")
-        if options.per_author and not any(self._model.dataset.catalogue.authors):
-            found.append("This catalogue names no authors, so there is nothing to cap.")
-        if controller.held and not controller.can_hold:
-            found.append(f"{self._steering.capitalize()} steering cannot hold a dial.")
-        return found + [
-            f"Nothing {'more' if notch > 0 else 'less'} {dial.name} to offer within this taste."
-            for dial, notch in notches.items()
-            if controller.has_run_out(notches, dial)[0]
-        ]
-
-
-def _measured_mean(dial: Dial, rows: list[int]) -> float | None:
-    """Of the known scores alone."""
-    known = [score for score in dial.known[rows].tolist() if not isnan(score)]
-    return _number(sum(known) / len(known)) if known else None
-
-
-def _number(value: float) -> float | None:
-    return None if isnan(value) else round(value, DIGITS)
+        return [*found, *notes.about_dials(controller, notches)]

@@ -17,7 +17,7 @@ SWING = 2  # notches either way
 def ends(dial: Dial, count: int) -> tuple[list[int], list[int]]:
     """The well-rated items that point most along the direction, and most against it."""
     space = dial.space
-    rows = np.flatnonzero(space.counts >= np.median(space.counts))
+    rows = np.flatnonzero(space.counts >= np.median(space.counts[: space.n_rated]))
     order = rows[np.argsort((dial.projection / space.lengths)[rows], kind="stable")].tolist()
     return order[::-1][:count], order[:count]
 

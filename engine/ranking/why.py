@@ -1,31 +1,58 @@
 """Why this? A title's score in parts, and what in the history and the catalogue lies behind it."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
 
 from engine.model.model import Model
+from engine.personas.titles import bare
+from engine.ranking.items import DIGITS
+from engine.ranking.listing import Listing
 from engine.results import Explanation, Related
 from engine.steering.controller import Controller, Notches
 
 SHOWN = 5
-DIGITS = 6  # all that single precision holds
+_SHORT = re.compile("scary|funny|dark|sad|quirky|artsy|cosy|creepy|gory|silly|witty|gritty|bleak")
+STANDS_OUT = 0.5  # the share of the list that a title must pass on a dial, for that to be said
 
 
-def explanation(controller: Controller, notches: Notches, row: int, score: float) -> Explanation:
+def explanation(controller: Controller, notches: Notches, row: int, listed: Listing) -> Explanation:
     model, parts = controller.model, controller.breakdown(notches, 0, row)
     support = np.maximum(controller.support(0, row), 0)
     history = controller.users.histories.items_of(0)
     most = [n for n in np.argsort(-support, kind="stable")[:SHOWN] if support[n] > 0]
+    titles = model.dataset.catalogue.titles
     return Explanation(
         # Scores are summed in single precision. Taste takes the rounding, so the parts add up.
-        taste=score - parts.popularity - sum(parts.dials.values()),
+        taste=float(listed.scores[row]) - parts.popularity - sum(parts.dials.values()),
         popularity=parts.popularity,
         dials=parts.dials,
         history=_related(model, ((history[n], float(support[n] / support.sum())) for n in most)),
         tags=_highest_tags(model, row),
         neighbours=_related(model, model.space.neighbours(row, SHOWN)),
+        reason=_reason([titles[history[n]] for n in most[:2]], notches, row, listed.rows),
     )
+
+
+def _reason(liked: list[str], notches: Notches, row: int, listed: list[int]) -> str:
+    because = (
+        f"Because you liked {' and '.join(map(bare, liked))}" if liked else "Many have seen it"
+    )
+    others = [other for other in listed if other != row]
+    ways = [
+        comparative(dial.name, more=notch > 0)
+        for dial, notch in notches.items()
+        if others and np.mean(notch * (dial.scores[row] - dial.scores[others]) > 0) > STANDS_OUT
+    ]
+    return f"{because}; {' and '.join(ways)} than most of your list." if ways else f"{because}."
+
+
+def comparative(word: str, *, more: bool) -> str:
+    """“scarier”, “darker”, “more violent”."""
+    if more and _SHORT.fullmatch(word):
+        return re.sub("y$", "i", word).replace("sad", "sadd") + "er"
+    return f"{'more' if more else 'less'} {word}"
 
 
 def _related(model: Model, weights: Iterable[tuple[int, float]]) -> list[Related]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import NO_ITEM, TINY, Floats
 from engine.model.profiles import TagProfiles
+from engine.scoring.aversion import YEAR_WEIGHT, dislike, years_too_old
 from engine.scoring.familiarity import familiarity
 from engine.scoring.scorer import PLAUSIBLE, SURE, Als, Scorer, Taste, on_log_scale
 from engine.scoring.users import UserBatch
@@ -17,7 +18,7 @@ class Ease(Scorer):
         if ease is None:
             return Als().predict(users)
         scores = np.stack([ease.predict(histories.items_of(n)) for n in range(len(users))])
-        if len(ease.covered) == ease.n_items:
+        if len(ease.covered) == users.model.dataset.n_rated:
             return scores
         covered, by_factors = ease.place_of != NO_ITEM, Als().predict(users)
         for each in (scores, by_factors):  # on one scale: the best covered title scores 1
@@ -38,7 +39,7 @@ class Ease(Scorer):
 
 
 class Hybrid(Scorer):
-    """taste = the logarithm of another scorer's prediction + familiarity."""
+    """taste = the logarithm of another scorer's prediction + familiarity − aversion."""
 
     def __init__(self, predictor: Scorer) -> None:
         self._predictor = predictor
@@ -51,9 +52,15 @@ class Hybrid(Scorer):
         scores = on_log_scale(self._predictor.predict(users), users)
         plausibility = np.clip(scores / SURE, 0, 1)
         for person in range(len(users)):
-            if found := familiarity(_profiles(users), users.histories.items_of(person)):
+            history = users.histories.items_of(person)
+            if found := familiarity(_profiles(users), history):
                 scores[person] += found.bonus
                 plausibility[person] += found.narrowness * (found.likeness - plausibility[person])
+            if len(disliked := users.disliked(person)):
+                scores[person] -= dislike(users.model, history, disliked)
+            if (too_old := years_too_old(users.model, history)) is not None:
+                scores[person] -= YEAR_WEIGHT * too_old
+                plausibility[person, too_old > 0] = 0
         return Taste(scores, plausibility >= PLAUSIBLE)
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.data.dataset import Histories
 from engine.model.model import Model
 from engine.personas.builtin import USER_PREFIX, user_persona
@@ -22,6 +22,9 @@ class UserBatch:
     histories: Histories
     unwanted: Histories | None = None
     given_factors: Floats | None = None  # from an outside model; NaN where it has none
+    allowed: Bools | None = None  # for each item, whether it may be listed; None allows all
+    chosen: bool = False  # the people chose what is allowed themselves, so all of it is plausible
+    members: "UserBatch | None" = None  # where the batch is one group
 
     @classmethod
     def of_users(cls, model: Model, users: Sequence[int] | Ints) -> Self:
@@ -41,18 +44,24 @@ class UserBatch:
         ):
             given = model.factors.users[[user]]
 
-        def rated(entries: tuple[Entry, ...]) -> Histories:
-            stars = {
-                row: np.nan if entry.stars is None else entry.stars
-                for entry in entries
-                if (row := dataset.modelled_row(entry.id)) is not None
-            }
-            return Histories.of([stars], dataset.n_items)
+        return cls(model, *_rated(model, [persona]), given)
 
-        return cls(model, rated(persona.history), rated(persona.unwanted), given)
+    @classmethod
+    def of_group(cls, model: Model, people: Sequence[Persona]) -> Self:
+        """One row, with all that any of them has seen or does not want."""
+        history = [entry for person in people for entry in person.history]
+        unwanted = [entry for person in people for entry in person.unwanted]
+        together = Persona("", "", "", tuple(history), tuple(unwanted))
+        return cls(model, *_rated(model, [together]), members=cls(model, *_rated(model, people)))
 
     def __len__(self) -> int:
         return len(self.histories)
+
+    def disliked(self, person: int) -> Ints:
+        """The rows that they rated low, as against those that they merely do not want."""
+        if self.unwanted is None:
+            return np.zeros(0, np.intp)
+        return self.unwanted.items_of(person)[~np.isnan(self.unwanted.stars_of(person))]
 
     @cached_property
     def factors(self) -> Floats:
@@ -90,7 +99,26 @@ class UserBatch:
         return np.where(placed.any(1, keepdims=True), placed, self.centroid)
 
     def exclude_seen(self, scores: Floats) -> None:
-        """Sets to −inf what each person has seen or does not want."""
+        """Sets to −inf what each person has seen or does not want, and what is not allowed."""
+        if self.allowed is not None:
+            scores[:, ~self.allowed] = -np.inf
         for marked in (self.histories, self.unwanted):
             if marked is not None:
                 scores[marked.owners, marked.items] = -np.inf
+
+
+def _rated(model: Model, people: Sequence[Persona]) -> tuple[Histories, Histories]:
+    """Their histories, and what they do not want."""
+    dataset = model.dataset
+
+    def stars(entries: tuple[Entry, ...]) -> dict[int, float]:
+        return {
+            row: np.nan if entry.stars is None else entry.stars
+            for entry in entries
+            if (row := dataset.modelled_row(entry.id)) is not None
+        }
+
+    return (
+        Histories.of((stars(person.history) for person in people), dataset.n_items),
+        Histories.of((stars(person.unwanted) for person in people), dataset.n_items),
+    )

@@ -15,10 +15,12 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.model.directions import Dial
+from engine.steering.caps import Caps
 
 SHOWN = 10  # the list that is calibrated
 AND_SHARE = 0.6  # of the boost, where several dials are turned, goes by the lowest of their tags
 FEWEST_WITH_ALL = 20  # with fewer titles than this that have every turned tag, fewer tags will do
+CAPPED_GAIN = 1.5
 HOLD_MARGIN = 0.1  # a held tag's excess counts from this far on the other side of its mean
 FINE_GAINS = np.geomspace(0.02, 60, 80, dtype=np.float32)  # for one dial alone
 COARSE_GAINS = np.geomspace(0.04, 20, 28, dtype=np.float32)  # for each of many mixes of weights
@@ -41,6 +43,7 @@ class Candidates:
     rows: Ints
     taste: Floats
     use_known: bool
+    caps: Caps | None = None
     _tags: dict[Axis, Floats] = field(default_factory=dict)
 
     def tag(self, axis: Axis) -> Floats:
@@ -53,7 +56,7 @@ class Candidates:
     def have(self, axis: Axis) -> Bools:
         """More of the tag than the list at rest; and, turning up, than the average title."""
         tag = self.tag(axis)
-        usual = self._everywhere(axis.dial).mean() if axis.sign > 0 else 0
+        usual = max(self._everywhere(axis.dial).mean(), axis.dial.least) if axis.sign > 0 else 0
         having: Bools = tag > max(tag[:SHOWN].mean(), usual) + 1e-6
         return having
 
@@ -62,7 +65,14 @@ class Candidates:
         counts = np.sum([self.have(axis) for axis in axes], axis=0)
         counts[:SHOWN] = 0
         enough = np.sort(counts)[-min(FEWEST_WITH_ALL, len(counts))]
-        return np.concatenate([np.arange(SHOWN), np.flatnonzero(counts >= max(enough, 1))])
+        lifted = np.concatenate([np.arange(SHOWN), np.flatnonzero(counts >= max(enough, 1))])
+        if self.caps is None:
+            return lifted
+        # An author's free places go to the best for these dials, so no list can pass a cap.
+        merit = self.taste + CAPPED_GAIN * np.mean([self.tag(axis) for axis in axes], axis=0)
+        merit[:SHOWN] = np.inf
+        lifted = lifted[np.argsort(-merit[lifted], kind="stable")]
+        return np.sort(lifted[self.caps.of(lifted).within()])
 
     def _everywhere(self, dial: Dial) -> Floats:
         return dial.scores if self.use_known else dial.estimate

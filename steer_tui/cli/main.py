@@ -14,6 +14,7 @@ from steer_tui.cli import (
     recommend_command,
     report_command,
     script_commands,
+    show_command,
 )
 from steer_tui.cli.explore import explore
 from steer_tui.cli.options import Home, OptionalData
@@ -33,6 +34,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("recommend")(recommend_command.recommend)
+app.command("show")(show_command.show)
 app.command("dials")(model_commands.dials)
 app.command("personas")(model_commands.personas)
 app.command("report")(report_command.report)
@@ -66,7 +68,9 @@ def start(
         raise typer.Exit
     if ctx.invoked_subcommand:
         # These options mean the same before a command as after it.
-        given = {"data": data, "persona": persona, "home": home}
+        given: dict[str, Any] = {"data": data, "persona": persona, "home": home}
+        if persona and ctx.invoked_subcommand == "recommend":
+            given["persona"] = [persona]
         ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
         return
     explore(data, persona, home, record)

@@ -35,7 +35,9 @@ def build(
     sample = f" ({read.users_kept:,} kept as a sample)" if read.users_kept < read.users else ""
     summary = {
         "Data": f"{read.ratings:,} ratings, {read.users:,} users{sample}, "
-        f"{read.items:,} {read.noun}s",
+        f"{read.items:,} {read.noun}s"
+        + f", and {read.placed:,} placed by their tags"
+        * (read.placed > 0),
         "Left out": dropped or "nothing",
         "Model": model.training["factors"],
         "Taste": model.training["taste"],
@@ -67,7 +69,7 @@ def dials(
         }
 
     own, failures = model.library.dials.load_all()
-    tags = dict.fromkeys(model.dial_names + (model.encoded_tags if every else []))
+    tags = dict.fromkeys(model.dial_names + (model.steerable_tags if every else []))
     saved, described = model.library.dials.names(), []
     sources: list[str | engine.ExampleDial] = [*(tag for tag in tags if tag not in saved), *own]
     for source in sources:

@@ -1,14 +1,16 @@
 """`steer-tui recommend`: one steered list."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
+import engine
 from engine import Explanation, Item, Recommendation, SteerError
 from steer_tui.cli.options import Home, Json, OptionalData, data_for
 from steer_tui.cli.output import open_model, print_json, print_table, say
-from steer_tui.wording import movement, score_parts, signed
+from steer_tui.wording import PLACED, count, movement, score_parts, signed
 
 WHO = "Whose taste"
 SHAPE = "Shape the list"
@@ -22,7 +24,12 @@ def _titles(help_text: str) -> typer.models.OptionInfo:
 def recommend(
     data: OptionalData = None,
     persona: Annotated[
-        str | None, Option(metavar="NAME", help="A built-in or saved persona.", rich_help_panel=WHO)
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="A built-in or saved persona; repeat it for a list for several.",
+            rich_help_panel=WHO,
+        ),
     ] = None,
     user: Annotated[
         str | None, Option(metavar="ID", help="A user of the data set.", rich_help_panel=WHO)
@@ -38,6 +45,22 @@ def recommend(
         list[str] | None,
         Option(metavar="DIAL", help="Keep this dial's mean where it is at rest; repeat it."),
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="LIMIT", help="Such as 'year>=1990' or 'age<=9'; repeat it."),
+    ] = None,
+    among: Annotated[
+        str | None,
+        Option(metavar="watchlist|FILE", help="Rank only the watchlist, the shortlist or a file."),
+    ] = None,
+    saved_limits: Annotated[
+        bool,
+        Option(
+            " /--no-saved-limits",
+            help="Leave out the limits saved with the persona.",
+            show_default=False,
+        ),
+    ] = True,
     taste: Annotated[str, Option(metavar="NAME", help="What predicts: hybrid or als.")] = "hybrid",
     steering: Annotated[
         str, Option(metavar="NAME", help="calibrated, classic, rerank or filter.")
@@ -62,6 +85,13 @@ def recommend(
     per_author: Annotated[
         int | None, Option(metavar="N", help="At most N by one author.", rich_help_panel=SHAPE)
     ] = None,
+    per_series: Annotated[
+        int | None, Option(metavar="N", help="At most N of one series.", rich_help_panel=SHAPE)
+    ] = None,
+    in_order: Annotated[
+        bool,
+        Option("--in-order", help="No sequel before its earlier parts.", rich_help_panel=SHAPE),
+    ] = False,
     explain: Annotated[bool, Option("--explain", help="Say why each title is listed.")] = False,
     as_json: Json = False,
     home: Home = None,
@@ -73,12 +103,17 @@ def recommend(
             "Say whose taste to start from.",
             "Give exactly one of --persona, --user and --like; try --persona pixar.",
         )
-    result = open_model(data_for(data, persona), home).recommend(
+    model = open_model(data_for(data, persona[0] if persona else None), home)
+    result = model.recommend(
         persona,
         user=user,
         like=like,
         dials=notches,
         hold=hold or (),
+        where=where or (),
+        among=among if among is None else _among(model, among),
+        in_order=in_order,
+        saved_limits=saved_limits,
         steering=steering,
         taste=taste,
         top=top,
@@ -90,6 +125,7 @@ def recommend(
         similarity=similarity,
         placement=placement,
         per_author=per_author,
+        per_series=per_series,
         watch=watch,
         explain=explain,
     )
@@ -97,6 +133,15 @@ def recommend(
         print_json(result.to_dict())
     else:
         _print_list(result)
+
+
+def _among(model: "engine.Recommender", among: str) -> str | list[str]:
+    if among.lower() in ("watchlist", "shortlist"):
+        return among
+    listed = model.library.import_history(Path(among).expanduser())
+    if missing := len(listed.unmatched):
+        say(f"{count(missing, 'title')} of {among} not found.", "yellow", stderr=True)
+    return [match.id for match in listed.matched]
 
 
 def _parse_dials(settings: list[str]) -> dict[str, float]:
@@ -119,20 +164,25 @@ def _print_list(result: Recommendation) -> None:
     turned = ", ".join(f"{name} {signed(notch)}" for name, notch in result.dials.items())
     held = f" · holding {', '.join(result.hold)}" if result.hold else ""
     say(f"{result.persona} · {result.steering} · {turned or 'dials at rest'}{held}", "bold")
+    if result.where:
+        say(f"Within {', '.join(result.where)}")
+    people = list(result.items[0].fit) if result.items else []
     tags = list(dict.fromkeys([result.watched, *result.dials, *result.hold]))
     print_table(
-        ["#", "", "Title", *tags, "score"],
+        ["#", "", "Title", *tags, *people, "score"],
         (
             [
                 str(rank),
                 movement(rank, item.rank_at_rest),
-                f"{item.title} · {item.author}" if item.author else item.title,
+                " · ".join(filter(None, [item.title, item.author]))
+                + f" {PLACED}" * item.placed_by_tags,
                 *(_tag_cell(item, tag) for tag in tags),
+                *(f"{fit:.0%}" for fit in item.fit.values()),
                 f"{item.score:.3f}",
             ]
             for rank, item in enumerate(result.items, 1)
         ),
-        right=["#", *tags, "score"],
+        right=["#", *tags, *people, "score"],
     )
     if result.mean is not None and result.mean_at_rest is not None:
         say(
@@ -141,6 +191,8 @@ def _print_list(result: Recommendation) -> None:
         )
     guessed = any(tag in item.estimates for item in result.items for tag in tags)
     say(f"Scores: {result.scores_from}{'; ~ is an estimate' if guessed else ''}.", "dim")
+    if any(item.placed_by_tags for item in result.items):
+        say(f"{PLACED} has too few ratings here, and is placed by its tags.", "dim")
     for note in result.notes:
         say(note, "yellow")
     for rank, item in enumerate(result.items, 1):
@@ -157,6 +209,7 @@ def _tag_cell(item: Item, tag: str) -> str:
 def _print_explanation(score: float, why: Explanation) -> None:
     parts = score_parts(score, why.popularity, why.dials)
     lines = {
+        "in short": why.reason,
         "score": f"{score:.3f} = " + " ".join(f"{name} {value:+.3f}" for name, value in parts),
         "because of": "; ".join(f"{item.title} {item.weight:.0%}" for item in why.history),
         "tags": ", ".join(f"{tag} {value:.2f}" for tag, value in why.tags.items()),

@@ -11,7 +11,7 @@ from engine.personas.imports.outcome import Imported, Matched, Skipped, Unmatche
 
 __all__ = ["Imported", "Matched", "Skipped", "Unmatched", "import_history"]
 
-_DATA_FOR = {"book": "--data goodbooks", "film": "--data films or --data ml-25m"}
+_DATA_FOR = {"book": "--data goodbooks", "film": "--data films or --data ml-latest"}
 
 
 def import_history(path: Path, catalogue: Catalogue, n_modelled: int, recipe: Recipe) -> Imported:

@@ -34,16 +34,20 @@ class Matcher:
         for row, keys in enumerate(catalogue.keys):
             for key in keys:
                 self._by_key.setdefault(key, row)
-        self._spaces = set(map(_space, self._by_key))
 
     def candidates(self, record: Record) -> list[int]:
         """One row for a match, several where the record does not tell them apart, or none."""
         for key in record.keys:
             if key in self._by_key:
                 return [self._by_key[key]]
-        if record.other_medium or self._spaces.intersection(record.sole_evidence):
+        if record.other_medium:
             return []
-        rows = next(filter(None, map(self._by_title, _ways_to_read(record))), [])
+        # An item with an id of this kind would have been found by it, so it is another.
+        rows = [
+            row
+            for row in next(filter(None, map(self._by_title, _ways_to_read(record))), [])
+            if not any(_space(key) in record.sole_evidence for key in self._catalogue.keys[row])
+        ]
         # Between equals, what many people have rated is far likelier than what hardly anyone has.
         return [row for row in rows if row < self._n_modelled] or rows
 

@@ -13,7 +13,10 @@ DISLIKED_BELOW = 3.0
 REASONS_SHOWN = 6
 # For each kind: the size under which a catalogue is worth leaving, and the advice.
 _LARGER = {
-    "film": (60_000, "A larger data set should find more: --data ml-25m has 62,423 films to 2019."),
+    "film": (
+        60_000,
+        "A larger data set should find more: --data ml-latest has 86,537 films to 2023.",
+    ),
     "book": (9_000, "A larger data set should find more: --data goodbooks has 10,000 books."),
 }
 

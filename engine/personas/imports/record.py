@@ -17,7 +17,7 @@ class Record:
     rating_unreadable: bool = False
     skip: str = ""  # why this is not history: "to-read"
     other_medium: str = ""  # "TV Series": explains a miss, but an id can still match
-    sole_evidence: tuple[str, ...] = ()  # where a catalogue has these ids, a title is not tried
+    sole_evidence: tuple[str, ...] = ()  # an item that has such an id is not matched by title
     year_expected: bool = False  # so a film without one is not out yet, and no namesake will do
 
 

@@ -1,0 +1,164 @@
+"""Limits such as `year>=1990`, and the items that pass them. An unknown value passes none."""
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.data.dataset import Dataset
+from engine.data.facts import Fact, fact_name, minutes, number, number_within
+from engine.data.tags.vocabulary import folded
+from engine.data.text import clean
+from engine.errors import SteerError, unknown
+from engine.personas.titles import spelling
+
+EXAMPLES = "Write NAME OP VALUE, such as year>=1990, runtime<=120, genre!=horror or violent<=0.3."
+LONGEST = 200
+
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+_OTHER_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "==": "=", "=<": "<=", "=>": ">=", "<>": "!="}
+_LIMIT = re.compile(r"([^<>=!≤≥≠]+?) ?([<>=!≤≥≠]+) ?([^<>=≤≥≠]+)")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2})?")
+_SINGULAR = {"genres": "genre", "authors": "author", "years": "year"}
+
+
+class NoSuchName(SteerError):
+    """The limit reads, but this catalogue has nothing by its name."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    sign: str
+    value: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Limit":
+        found = _LIMIT.fullmatch(clean(text)) if len(text) <= LONGEST else None
+        sign = _OTHER_SIGNS.get(found[2], found[2]) if found else ""
+        if not found or sign not in _COMPARISONS:
+            raise SteerError(f"Cannot read the limit “{clean(text)[:60]}”.", EXAMPLES)
+        name = found[1].lower()
+        return cls(_SINGULAR.get(name, name), sign, found[3].strip("\"'“”") or found[3])
+
+    def __str__(self) -> str:
+        return f"{self.name}{self.sign}{self.value}"
+
+
+def limit_names(dataset: Dataset) -> list[str]:
+    """Those of the catalogue's columns. Every tag is one too."""
+    return list(_columns(dataset))
+
+
+@lru_cache(maxsize=64)
+def passing(dataset: Dataset, limit: Limit) -> Bools:
+    """For each modelled item. A column wins over a tag of its name."""
+    name, tags = _column_name(dataset, limit.name), dataset.tags
+    if name is not None:
+        passes = _by_column(limit, name, _columns(dataset)[name][: dataset.n_items])
+    elif tag := next((tag for tag in tags.names if folded(tag) == folded(limit.name)), None):
+        if not 0 <= (bound := _number(limit, "violent<=0.3")) <= 1:
+            raise SteerError(f"“{limit}” is out of range.", "A tag's score runs from 0 to 1.")
+        passes = _compared(tags.scores[tags.row_of[tag]], limit.sign, np.float32(bound))
+    else:
+        error = unknown("column or tag", limit.name, [*limit_names(dataset), *tags.names])
+        raise NoSuchName(
+            f"Cannot limit by “{limit}”. {error.problem}", f"{error.remedy} {EXAMPLES}"
+        )
+    passes.flags.writeable = False
+    return passes
+
+
+def value_for(dataset: Dataset, limit: Limit, row: int) -> str:
+    """What an item has where the limit looks, in words."""
+    if (name := _column_name(dataset, limit.name)) is not None:
+        values = _several(name, _columns(dataset)[name][row])
+        return f"its {name} is {', '.join(map(str, values)) or 'unknown'}"
+    scores = (
+        s
+        for t, s in zip(dataset.tags.names, dataset.tags.scores[:, row], strict=True)
+        if folded(t) == folded(limit.name)
+    )
+    score = next(scores, np.nan)
+    return f"its {limit.name} is {'unknown' if np.isnan(score) else f'{score:.2f}'}"
+
+
+def _column_name(dataset: Dataset, typed: str) -> str | None:
+    """Whoever made a title goes by either name."""
+    names = limit_names(dataset)
+    maker = {"author": "director", "director": "author"}.get(fact_name(typed))
+    return next((name for name in (typed, fact_name(typed), maker) if name in names), None)
+
+
+@lru_cache(maxsize=8)
+def _columns(dataset: Dataset) -> dict[str, list[Any]]:
+    catalogue = dataset.catalogue
+    own: dict[str, list[Any]] = {
+        "year": catalogue.years,
+        "genre": catalogue.genres,
+        "author": catalogue.authors,
+    }
+    columns = {name: column for name, column in own.items() if any(column)}
+    further = (name for name in catalogue.facts if name not in (*columns, "themes", "about"))
+    return columns | {name: catalogue.facts[name] for name in further}
+
+
+def _several(name: str, cell: Fact | list[str]) -> list[Any]:
+    if isinstance(cell, str) and name != "series":
+        return [part.strip() for part in re.split(r"[;|]", cell)]
+    return cell if isinstance(cell, list) else [] if cell is None else [cell]
+
+
+def _by_column(limit: Limit, name: str, cells: list[Any]) -> Bools:
+    is_text = any(isinstance(cell, str | list) for cell in cells)
+    if is_text and limit.sign in ("=", "!="):
+        return _by_text(limit, name, [_several(name, cell) for cell in cells])
+    if is_text and _DATE.fullmatch(limit.value):
+        days = (_DATE.match(str(cell)) for cell in cells)
+        compare, length = _COMPARISONS[limit.sign], len(limit.value)
+        return np.array([bool(day and compare(day[0][:length], limit.value)) for day in days])
+    numbers = [number_within(str(cell)) if isinstance(cell, str | list) else cell for cell in cells]
+    if is_text and (name in ("genre", "author", "director") or not any(numbers)):
+        raise SteerError(f"“{name}” is not a number.", f"Write {name}=… or {name}!=…")
+    bound = _number(limit, "year>=1990", minutes if name == "runtime" else number)
+    return _compared(np.array(numbers, float), limit.sign, bound)
+
+
+def _by_text(limit: Limit, name: str, cells: list[list[str]]) -> Bools:
+    """Case, accents and punctuation do not matter. A person can be named by surname alone."""
+    spelled = {value: spelling(value) or value for values in cells for value in values}
+    wanted = spelling(limit.value) or limit.value
+    meant = {value for value, key in spelled.items() if key == wanted}
+    if not meant and name in ("author", "director"):
+        meant = {value for value in spelled if spelling(value.rpartition(" ")[2]) == wanted}
+    if not meant and (
+        close := get_close_matches(limit.value, list(spelled), 3, 0.8) or name == "genre"
+    ):
+        # A slip of the finger in “genre!=horor” must not let everything through.
+        raise unknown(name, limit.value, sorted(spelled) if close is True else close)
+    found = np.array([not meant.isdisjoint(values) for values in cells], bool)
+    return found if limit.sign == "=" else ~found & np.array(list(map(bool, cells)), bool)
+
+
+def _number(limit: Limit, example: str, read: Callable[[str], Fact] = number) -> float:
+    if not isinstance(value := read(limit.value), int | float):
+        raise SteerError(f"“{limit}” needs a number.", f"For example: {example}")
+    return value
+
+
+def _compared(values: Floats, sign: str, bound: Any) -> Bools:
+    passes: Bools = _COMPARISONS[sign](values, bound) & ~np.isnan(values)
+    return passes
