@@ -2,6 +2,7 @@
 
 from textual import events
 
+from steer_tui.explorer.dialogs import Dialog
 from steer_tui.explorer.flows import saving
 from steer_tui.explorer.host import Host
 from steer_tui.explorer.keymap import Keymap
@@ -40,7 +41,10 @@ class Explorer(Host):
 
     async def press(self, event: events.Key) -> None:
         self.main.set_focus(self.main.listener, scroll_visible=False)
-        if active := self.main.active_bindings.get(event.key):
+        view = self.main.view
+        if kept := [name for name in view.KEEPS if self.keymap.has(name, event)]:
+            await self.run_action(self.keymap.bindings[kept[0]].action, view)
+        elif active := self.main.active_bindings.get(event.key):
             await self.run_action(active.binding.action, active.node)
 
     async def on_event(self, event: events.Event) -> None:
@@ -52,6 +56,9 @@ class Explorer(Host):
         elif self.screen is self.main:
             await self.press(event)
         else:
+            answering = event.key == "escape" or (event.key == "enter" and self.focused)
+            if answering and isinstance(self.screen, Dialog):
+                self.typed_ahead = []  # until it is known whose the next key is
             await super().on_event(event)
 
     def on_app_focus(self) -> None:

@@ -44,6 +44,7 @@ class BuildScreen(Screen[Outcome]):
         super().__init__()
         self._data, self._home = data, home
         self._cancelled = Event()
+        self._ended: BuildScreen.Ended | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box"):
@@ -72,7 +73,13 @@ class BuildScreen(Screen[Outcome]):
         )
 
     def on_build_screen_ended(self, event: Ended) -> None:
-        self.dismiss(None if self._cancelled.is_set() else event.outcome)
+        self._ended = event
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        """Under another dialog it waits, since `dismiss` closes whichever screen is on top."""
+        if self._ended and self.is_active:
+            self.dismiss(None if self._cancelled.is_set() else self._ended.outcome)
 
     def _build(self) -> None:
         """Runs in a thread, and so only posts messages."""

@@ -46,13 +46,16 @@ def among(choices: Sequence[Choice]) -> Source:
 class Dialog(ModalScreen[Answer | None]):
     """Dismissed with None by escape."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss"),
+        Binding("ctrl+c", "app.quit"),
+    ]
     KEYS = ""
 
     def __init__(self, title: str, note: str = "", value: str = "") -> None:
         super().__init__(name=title)
         self._heading, self._note, self._value = title, note, value
-        self.when_ready: Callable[[], None] = lambda: None
+        self.when_ready: Callable[[], None] = lambda: None  # for keys: on opening, or staying open
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
@@ -94,6 +97,7 @@ class Prompt(Dialog[Answer]):
                 answer = self._accept(text)
         except SteerError as error:
             self.say(str(error), error=True)
+            self.when_ready()
         else:
             if self.is_active:
                 self.dismiss(answer)
@@ -128,6 +132,8 @@ class Picker(Dialog[list[Choice]]):
         highlighted = self.query_one(OptionList).highlighted
         if highlighted is not None and self._shown:
             self._pick(self._shown[highlighted])
+        if self.is_active:
+            self.when_ready()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_index < len(self._shown):

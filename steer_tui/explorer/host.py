@@ -95,13 +95,19 @@ class Host(ThemedApp[None]):
         return [
             ("".join(map(self.keymap.label, names.split())), label, names.split()[-1])
             for names, label in {**footer, "help": "help", "quit": "quit"}.items()
+            if any(map(self.keymap.label, names.split()))
         ]
 
     def release_keys(self) -> None:
-        """Hands on what was typed while a dialog was opening."""
-        typed, self.typed_ahead = self.typed_ahead or [], None
-        for event in typed:
-            self.post_message(events.Key(event.key, event.character))
+        """Hands on what was typed while a dialog was opening or closing."""
+        self.call_later(self._hand_on, self.typed_ahead)
+
+    async def _hand_on(self, typed: list[events.Key] | None) -> None:
+        """Runs in the app's own queue, so no later key can overtake these."""
+        if typed is not None and typed is self.typed_ahead:
+            self.typed_ahead = None
+            for event in typed:
+                await self.on_event(event)
 
     async def _follow(self, flow: Awaitable[object]) -> None:
         try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from textual.binding import Binding
+from textual.events import Key
 from textual.keys import Keys
 
 from engine.errors import SteerError, unknown
@@ -17,6 +18,7 @@ _LABELS = {
     "down": "↓",
     "left": "←",
     "right": "→",
+    " ": "space",
     "escape": "esc",
     "pageup": "pgup",
     "pagedown": "pgdn",
@@ -52,6 +54,9 @@ class Keymap:
             for name, keys in self._keys.items()
             if self._remapped
         }
+
+    def has(self, name: str, pressed: Key) -> bool:
+        return pressed.key in self._keys[name] or pressed.character in self._keys[name]
 
     def label(self, name: str) -> str:
         """An action's first key, as a person reads it."""

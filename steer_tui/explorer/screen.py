@@ -80,7 +80,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 other.display = other is view
         in_list = scene.state.in_list and view.LAYOUT == STEERING
         self.listener = self._footer.listener = self._list if in_list else view
-        self._status.view = view
+        self.view = self._status.view = view
         panels = (self._header, self._personas, self._list, self._summary)
         for panel in (view, *panels, self._status, self._footer):
             panel.show(scene, same_layout=same_layout)

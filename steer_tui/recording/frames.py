@@ -50,7 +50,7 @@ async def _drive(app: Scripted, beats: list[Beat], size: tuple[int, int]) -> lis
 
 
 async def _settled(app: Scripted, pilot: Pilot[None]) -> Lines:
-    """A new layout can ask for another, and an answer may be on its way: wait until all is still."""
+    """A new layout can ask for another, and an answer may be on its way: wait until it is still."""
     before, now = None, screen_lines(pilot.app)
     while now != before or app.answers.busy:
         await app.answers.idle()

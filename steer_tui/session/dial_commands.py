@@ -51,7 +51,7 @@ class Nudge(Change):
     def apply(self, workspace: Workspace, state: State) -> State:
         state = _on_panel(workspace, state, self.name)
         name, query = state.dial, state.query
-        ranker, now = workspace.rankers.of(query), query.notch(name)
+        ranker, now = workspace.rankers.of(query.released(name)), query.notch(name)
         notch = min(max(now + self.by, -MOST_NOTCHES), MOST_NOTCHES)
         if ranker.has_run_out(name, max(now, notch, key=abs), query.dials):
             lowest, highest = ranker.reach(name, query.dials)

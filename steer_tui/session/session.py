@@ -9,7 +9,7 @@ import engine
 from engine import Recommender
 from engine.errors import unknown
 from steer_tui.session.command import Change, Command, Redo, SwitchData, Undo
-from steer_tui.session.persona_commands import OpenPersona
+from steer_tui.session.persona_commands import OpenPersona, ResumePersona
 from steer_tui.session.scene import Scene
 from steer_tui.session.state import Draft, State
 from steer_tui.session.view_commands import Caption, Show, ViewRules
@@ -53,8 +53,10 @@ class Session:
     def refresh(self) -> None:
         """Sees what another program has saved meanwhile."""
         self.workspace.personas.refresh()
+        known = list(self.workspace.dials.listed.values())
         self.workspace.dials.refresh()
-        self._move_to(self.workspace.with_saved_dials(self.state)[0])
+        changed = [name for name, dial in self.workspace.dials.listed.items() if dial not in known]
+        self._move_to(self.workspace.with_saved_dials(self.state, changed)[0])
 
     def run(self, command: Command) -> None:
         """Raises SteerError, with nothing changed, if the command cannot be carried out."""
@@ -89,6 +91,8 @@ class Session:
         before = self.state if isinstance(change, Caption) else replace(self.state, notice="")
         after = change.apply(self.workspace, before)
         self._move_to(self.views[after.view].settled(self.workspace, before, after, change))
+        if isinstance(change, ResumePersona) and after.base.name == before.base.name:
+            return  # back from other data, with the edits that it was left with: nothing to undo
         if change.DELETES or self.state.substance != before.substance:
             self._undo.append(_Step(before, change))
             self._redo.clear()

@@ -1,5 +1,6 @@
 """What commands work with for one data set: its model, its saved files, and what was solved."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from engine import DialInfo, ExampleDial, Persona, Ranker, Recommender, SteerError
@@ -62,12 +63,14 @@ class Workspace:
         chosen = [name for name in (*offered, *state.added) if name not in state.removed]
         return list(dict.fromkeys([*chosen, state.watched, *query.dials, *query.held]))
 
-    def with_saved_dials(self, state: State) -> tuple[State, list[SteerError]]:
-        """The state with the saved dials that it lacks, and why some of them cannot be used."""
+    def with_saved_dials(
+        self, state: State, changed: Container[str] = ()
+    ) -> tuple[State, list[SteerError]]:
+        """With the saved dials that it lacks or that `changed`, and why some are unusable."""
         own, added, failures = {d.name: d for d in state.query.own_dials}, list(state.added), []
         for name, dial in self.dials.listed.items():
             try:
-                if name not in own:
+                if name not in own or name in changed:
                     self.model.dial(dial)
                     own[name] = dial
                     added.append(name)

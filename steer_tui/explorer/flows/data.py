@@ -30,6 +30,7 @@ async def switch_data(host: Host) -> None:
     note = "Pick one, or type the path of a folder, zip or recipe."
     data = await pick(host, "Data set", note, search)
     if data not in workspaces:
+        host.call_after_refresh(host.release_keys)  # they are the build's: escape cancels it
         if (model := built(await host.push_screen_wait(BuildScreen(data, home)))) is None:
             return
         data = model.data.spec

@@ -8,7 +8,8 @@ from steer_tui.wording import grade
 
 
 async def add_dial(host: Host) -> None:
-    choices = [choice for choice in await _dials(host) if choice.value not in host.scene.dials]
+    shown = host.scene.dials
+    choices = [choice for choice in await _dials(host) if choice.value not in shown]
     note = f"{len(choices):,} more tags are encoded in this taste space."
     host.do(AddDial(await pick(host, "Add a dial", note, choices)))
 
@@ -33,7 +34,9 @@ async def new_dial(host: Host) -> None:
     unlike = await pick_titles(
         host, f"Titles that are not “{name}” (3 of 3)", note, several=True, modelled=True
     )
-    host.do(NewDial(name, tuple(like), tuple(unlike), there))
+    if (now := host.workspace.dials.on_disk(name)) and now != there:
+        await confirm_overwrite(host, f"a dial “{name}”")
+    host.do(NewDial(name, tuple(like), tuple(unlike), now))
 
 
 async def _dials(host: Host) -> list[Choice]:

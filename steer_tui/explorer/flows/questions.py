@@ -14,6 +14,7 @@ Answer = TypeVar("Answer")
 
 
 async def _ask(host: Host, dialog: Dialog[Answer]) -> Answer:
+    host.redraw()  # the flow may have looked at the disk
     dialog.when_ready = host.release_keys
     answer = await host.push_screen_wait(dialog)
     if answer is None:

@@ -59,8 +59,5 @@ class FooterBar(Panel):
         ]
         while len(hints) > 2 and sum(map(width_of, hints)) > width + 2:
             del hints[-3]  # the last two say how to get help, and out
-        return [
-            spread(
-                [span for hint in hints[:-2] for span in hint], [*hints[-2], *hints[-1]], width + 2
-            )
-        ]
+        left, right = ([span for hint in end for span in hint] for end in (hints[:-2], hints[-2:]))
+        return [spread(left, right, width + 2)]

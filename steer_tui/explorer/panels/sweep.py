@@ -19,7 +19,7 @@ class Sweep(NamedTuple):
 def sweep(host: Host) -> Sweep | None:
     """None while it is being worked out."""
     workspace, dial, watched = host.workspace, host.state.dial, host.state.watched
-    query = host.state.query.turned(dial, 0)
+    query = host.state.query.turned(dial, 0).released(dial)
 
     def work(rankers: Rankers) -> Sweep:
         ranker = rankers.of(query)

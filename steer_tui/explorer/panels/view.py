@@ -84,6 +84,7 @@ class OnDials(Listener):
 class View(Listener, ViewRules):
     LAYOUT: ClassVar[str]
     OPENER: ClassVar[Opener | None] = None
+    KEEPS: ClassVar[tuple[str, ...]] = ()  # its actions that still work while the list has the keys
 
     def open(self) -> Outcome:
         """What the opener does."""

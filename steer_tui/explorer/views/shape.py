@@ -26,7 +26,7 @@ def _settings() -> list[Setting]:
     return [
         Setting(
             "steering",
-            "How dials act: solved for each person, by direction, by tag score, or by cutting.",
+            "How dials act: solved for each person, by direction, by score, or by cutting.",
             engine.choices("steering"),
         ),
         Setting(
@@ -52,7 +52,7 @@ def _settings() -> list[Setting]:
         ),
         Setting(
             "taste",
-            "What predicts: ratings and tags together, or ALS alone. Classic is always on ALS.",
+            "What predicts: ratings and tags together, or ALS alone. Classic is always ALS.",
             engine.choices("taste"),
         ),
         Setting("per_author", "At most this many titles by one author.", (None, 1, 2, 3, 5), "off"),
