@@ -195,6 +195,7 @@ class Recommender:
             se=found.se,
             sigma=found.sigma,
             from_examples=found.from_examples,
+            from_words=found.from_words,
         )
 
     def dial_ends(self, dial: str | ExampleDial, count: int = 5) -> tuple[list[Title], list[Title]]:

@@ -88,6 +88,7 @@ class DialInfo:
     se: float | None
     sigma: float
     from_examples: bool
+    from_words: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,6 +45,7 @@ class Dial:
     auc: float | None  # held out; None where there were too few examples to grade
     se: float | None
     from_examples: bool = False
+    from_words: bool = False
     least: float = 0.0  # a title has the tag only above this score
     specific: bool = False  # no mood, but one thing that was asked for by name: notches are bolder
 

@@ -22,6 +22,7 @@ class ExampleDial:
     name: str
     like: tuple[str, ...]  # item ids
     unlike: tuple[str, ...]
+    words: str = ""  # a phrase, in place of examples
 
     @property
     def item_ids(self) -> list[str]:

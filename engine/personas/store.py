@@ -23,7 +23,7 @@ from engine.versioned import FORMAT, damaged, read_versioned
 
 NEWEST_FORMAT = 2  # only a file that needs it is written in it
 MAX_NAME_LENGTH = 40
-ADDED_IN_2 = LISTS
+ADDED_IN_2 = (*LISTS, "words")
 TITLES_KEPT = 10  # beside the ids, to know the catalogue again if its folder moves
 SAME = 0.7  # of them must agree
 
@@ -32,9 +32,10 @@ Saved = TypeVar("Saved", Persona, ExampleDial)
 
 def checked_dial(dial: ExampleDial) -> ExampleDial:
     check_type("dial.name", dial.name, str)
+    check_type("dial.words", dial.words, str)
     like = several("dial.like", dial.like, str, "a list of ids, as text")
     unlike = several("dial.unlike", dial.unlike, str, "a list of ids, as text")
-    return ExampleDial(dial.name, tuple(like), tuple(unlike))
+    return ExampleDial(dial.name, tuple(like), tuple(unlike), dial.words)
 
 
 def _checked_persona_name(text: str, recipe: Recipe) -> str:
@@ -259,4 +260,4 @@ def _file_name(name: str) -> str:
 
 def _dial(document: dict[str, Any]) -> ExampleDial:
     like, unlike = (tuple(map(str, document[key])) for key in ("like", "unlike"))
-    return ExampleDial(clean(document["name"]), like, unlike)
+    return ExampleDial(clean(document["name"]), like, unlike, clean(document.get("words", "")))
