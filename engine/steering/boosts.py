@@ -15,12 +15,11 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.model.directions import Dial
-from engine.steering.caps import Caps
 
 SHOWN = 10  # the list that is calibrated
-AND_SHARE = 0.6  # of the boost, where several dials are turned, goes by the lowest of their tags
-FEWEST_WITH_ALL = 20  # with fewer titles than this that have every turned tag, fewer tags will do
-CAPPED_GAIN = 1.5
+# The share of a boost that goes by the lowest turned tag. More dials need more to tell them apart.
+AND_SHARE_OF_TWO, AND_SHARE_OF_MORE = 0.9, 0.6
+FEWEST_LIFTED = (1, 6, 20, 30)  # for one dial, two, three, and more: they need some to choose among
 HOLD_MARGIN = 0.1  # a held tag's excess counts from this far on the other side of its mean
 FINE_GAINS = np.geomspace(0.02, 60, 80, dtype=np.float32)  # for one dial alone
 COARSE_GAINS = np.geomspace(0.04, 20, 28, dtype=np.float32)  # for each of many mixes of weights
@@ -43,8 +42,8 @@ class Candidates:
     rows: Ints
     taste: Floats
     use_known: bool
-    caps: Caps | None = None
     _tags: dict[Axis, Floats] = field(default_factory=dict)
+    _high: dict[Axis, Bools] = field(default_factory=dict)
 
     def tag(self, axis: Axis) -> Floats:
         """Each candidate's score, or 1 − its score for a dial that is turned down."""
@@ -56,23 +55,30 @@ class Candidates:
     def have(self, axis: Axis) -> Bools:
         """More of the tag than the list at rest; and, turning up, than the average title."""
         tag = self.tag(axis)
-        usual = max(self._everywhere(axis.dial).mean(), axis.dial.least) if axis.sign > 0 else 0
+        usual = self._everywhere(axis.dial).mean() if axis.sign > 0 else 0
         having: Bools = tag > max(tag[:SHOWN].mean(), usual) + 1e-6
         return having
 
     def lifted(self, axes: Sequence[Axis]) -> Ints:
-        """The list at rest, and the titles with all the turned tags, or as many as can be had."""
-        counts = np.sum([self.have(axis) for axis in axes], axis=0)
-        counts[:SHOWN] = 0
-        enough = np.sort(counts)[-min(FEWEST_WITH_ALL, len(counts))]
-        lifted = np.concatenate([np.arange(SHOWN), np.flatnonzero(counts >= max(enough, 1))])
-        if self.caps is None:
-            return lifted
-        # An author's free places go to the best for these dials, so no list can pass a cap.
-        merit = self.taste + CAPPED_GAIN * np.mean([self.tag(axis) for axis in axes], axis=0)
-        merit[:SHOWN] = np.inf
-        lifted = lifted[np.argsort(-merit[lifted], kind="stable")]
-        return np.sort(lifted[self.caps.of(lifted).within()])
+        """The list at rest, and the titles with all the turned tags, or as many as can be had.
+
+        With several dials, those are preferred that are also in each tag's top quartile. The bar
+        comes down until there are enough, but never to a title with none of the tags.
+        """
+        having = np.array([self.have(axis) for axis in axes])
+        grades = having.sum(0) * (len(axes) + 1)
+        if len(axes) > 1:
+            grades += (having & [self._in_top_quartile(axis) for axis in axes]).sum(0)
+        grades[:SHOWN] = 0
+        fewest = FEWEST_LIFTED[: len(axes)][-1]
+        bar = np.sort(grades)[-min(fewest, len(grades))]
+        return np.concatenate([np.arange(SHOWN), np.flatnonzero(grades >= max(bar, 1))])
+
+    def _in_top_quartile(self, axis: Axis) -> Bools:
+        if axis not in self._high:
+            scores = axis.sign * self._everywhere(axis.dial)
+            self._high[axis] = scores[self.rows] >= np.quantile(scores, 0.75)
+        return self._high[axis]
 
     def _everywhere(self, dial: Dial) -> Floats:
         return dial.scores if self.use_known else dial.estimate
@@ -168,7 +174,8 @@ def _terms(tags: Floats) -> Floats:
     rest = tags[:, :SHOWN].mean(1, keepdims=True)
     best = np.partition(tags, -SHOWN, axis=1)[:, -SHOWN:].mean(1, keepdims=True)
     lowest = np.clip((tags - rest) / np.maximum(best - rest, 0.01), 0, 1).min(0)
-    terms: Floats = (1 - AND_SHARE) * tags / np.maximum(best, 0.01) + AND_SHARE * lowest
+    share = AND_SHARE_OF_TWO if len(tags) == 2 else AND_SHARE_OF_MORE
+    terms: Floats = (1 - share) * tags / np.maximum(best, 0.01) + share * lowest
     return terms
 
 
