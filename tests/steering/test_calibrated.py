@@ -1,90 +1,139 @@
+"""Calibrated steering with one dial."""
+
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from engine.arrays import top_rows
-from engine.steering import ladder
+from engine.data.dataset import Histories
+from engine.model.examples import ExampleDial
 from engine.scoring.users import UserBatch
-from engine.steering.baselines import Rerank
 from engine.steering.calibrated import Calibrated
+from engine.steering.options import RerankOptions
+
+ROUNDING = 1e-6
 
 
-@pytest.fixture(scope="module")
-def calibrated(film_bench):
-    return Calibrated(UserBatch.of_users(film_bench.model, range(0, 671, 12)))
+def means(controller, dial, notches, top=10):
+    """Notches × people."""
+    return np.array([dial.scores[controller.rank({dial: n}, top)].mean(1) for n in notches])
 
 
-def dials_of(controller):
-    return [controller.model.dial(name) for name in controller.model.dial_names]
-
-
-def test_at_rest_the_list_is_the_models_best_prediction(calibrated):
-    audience = calibrated.users
-    predicted = audience.model.factors.fold_in(audience.histories) @ audience.model.factors.items.T
-    predicted[audience.histories.owners, audience.histories.items] = -np.inf
-    assert np.array_equal(calibrated.rank({}, 30), top_rows(predicted, 30))
+@pytest.mark.parametrize("taste", ["hybrid", "als"])
+def test_at_rest_the_list_is_the_scorers_best_prediction(calibrated, taste):
+    controller = calibrated(10, RerankOptions(taste=taste))
+    predicted = controller.options.scorer.predict(controller.users)
+    controller.users.exclude_seen(predicted)
+    assert np.array_equal(controller.rank({}, 30), top_rows(predicted, 30))
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_every_notch_within_reach_counts_and_none_past_it(calibrated, sign):
-    swaps = []
-    for dial in dials_of(calibrated):
-        lists = [calibrated.rank({dial: sign * notch}, 10) for notch in range(6)]
+def test_a_press_moves_the_score_or_else_keeps_the_list_and_says_so(calibrated, panel, sign):
+    controller, stalls = calibrated(20), 0
+    for dial in panel:
+        lists = [np.sort(controller.rank({dial: sign * n}, 10)) for n in range(6)]
         for notch in range(1, 6):
             before, after = lists[notch - 1], lists[notch]
-            gain = sign * (dial.known[after].mean(1) - dial.known[before].mean(1))
-            within = calibrated.reach(dial, sign) >= notch
-            assert (gain[within] > 0).all()
-            assert np.array_equal(after[~within], before[~within])
-            swaps += list(10 - (after[:, :, None] == before[:, None]).sum((1, 2))[within])
-    assert 1 <= np.mean(swaps) <= 2
-    assert np.mean(np.array(swaps) > 3) < 0.08
+            gain = sign * (dial.scores[after] - dial.scores[before]).mean(1)
+            spent = controller.has_run_out({dial: sign * notch}, dial)
+            assert (gain[~spent] > ROUNDING).all()
+            assert np.array_equal(after[spent], before[spent])
+            stalls += spent.sum()
+    assert stalls <= 3 if sign > 0 else 10 < stalls < 150  # few lists have much of a tag to lose
 
 
-def test_it_drags_other_dials_far_less_than_a_rerank(calibrated):
-    def drag(controller):
-        dials = dials_of(controller)
-        scores = np.stack([dial.known for dial in dials])
-        slopes = np.array(
-            [
-                (
-                    scores[:, controller.rank({d: 2}, 20)] - scores[:, controller.rank({d: -2}, 20)]
-                ).mean((1, 2))
-                for d in dials
-            ]
-        )
-        return np.abs(slopes / np.diag(slopes)[:, None] - np.eye(len(dials))).mean()
-
-    assert drag(calibrated) < 0.4 * drag(Rerank(calibrated.users))
+@pytest.mark.parametrize(
+    "options", [{}, {"taste": "als"}, {"popularity": -0.5}, {"similarity": "cosine"}], ids=str
+)
+def test_a_notch_is_bold_but_leaves_some_for_the_next(calibrated, model, options):
+    scores = means(calibrated(15, RerankOptions(**options)), model.dial("scary"), range(6))
+    assert (np.diff(scores, axis=0) > 0).all()
+    assert (scores[3] - scores[0] >= 0.15).all()
+    assert (scores[1] - scores[0]).mean() < 0.15
 
 
-def test_an_unknown_score_is_steered_by_its_estimate_and_not_as_zero(planted_bench):
-    controller = Calibrated(UserBatch.of_users(planted_bench.model, range(60)))
-    scary = planted_bench.model.dial("scary")
+@pytest.mark.parametrize("top", [5, 20])
+def test_shorter_and_longer_lists_never_fall_either(calibrated, panel, top):
+    """No guard sees to this: a higher notch is the same boost with a higher gain."""
+    controller = calibrated(15)
+    for dial in panel:
+        scores = means(controller, dial, range(6), top)
+        assert np.diff(scores, axis=0).min() > -ROUNDING
+        assert (scores[5] > scores[0]).all()
+
+
+def test_a_fractional_notch_lies_between_its_neighbours(calibrated, model):
+    controller, dial = calibrated(10), model.dial("scary")
+    for low, high, notch in [(0, 1, 0.25), (2, 3, 2.25), (-1, -2, -1.25)]:
+        expected = 0.75 * controller.scores({dial: low}) + 0.25 * controller.scores({dial: high})
+        np.testing.assert_allclose(controller.scores({dial: notch}), expected, atol=1e-5)
+    assert np.diff(means(controller, dial, np.arange(-2, 4, 0.25)), axis=0).min() > -ROUNDING
+
+
+def test_only_titles_with_the_tag_are_boosted_or_come_in(calibrated, panel, persona):
+    for controller in (calibrated(10), Calibrated(persona("romcom"))):
+        at_rest = controller.rank({}, 10)
+        for dial in panel:
+            boosted = controller.scores({dial: 4}) > controller.scores({})
+            for person, listed in enumerate(controller.rank({dial: 4}, 10)):
+                favoured = np.union1d(listed, np.flatnonzero(boosted[person]))
+                newcomers = np.setdiff1d(favoured, at_rest[person])
+                bar = max(dial.scores[at_rest[person]].mean(), dial.scores.mean())
+                assert dial.scores[newcomers].min() > bar
+
+
+def test_a_dial_runs_out_rather_than_leave_a_narrow_taste(persona, model):
+    controller, scary = Calibrated(persona("romcom")), model.dial("scary")
+    listed = controller.rank({scary: 5}, 10)[0]
+    assert controller.options.scorer.taste(controller.users).plausible[0, listed].all()
+    assert scary.scores[listed].mean() < 0.4 < np.sort(scary.scores)[-100]
+    assert controller.has_run_out({scary: -1}, scary).all()
+    assert controller.has_run_out({scary: -0.5}, scary).all()
+    assert not controller.has_run_out({scary: 0.5}, scary).any()
+
+
+def test_directions_alone_see_no_known_score(calibrated, model):
+    scary, violent = model.dial("scary"), model.dial("violent")
+    scary_lie, violent_lie = (replace(d, known=1 - d.known**0.1) for d in (scary, violent))
+
+    def scores(turned, held, use_known):
+        return calibrated(5, held=[held], use_known=use_known).scores({turned: 3})
+
+    assert np.array_equal(scores(scary, violent, False), scores(scary_lie, violent_lie, False))
+    assert not np.array_equal(scores(scary, violent, True), scores(scary_lie, violent_lie, True))
+
+
+def test_an_unknown_score_is_steered_by_its_estimate_and_not_as_zero(planted_build):
+    controller = Calibrated(UserBatch.of_users(planted_build.model, range(60)))
+    scary = planted_build.model.dial("scary")
     up, down = (controller.rank({scary: notch}, 10) for notch in (4, -4))
     unknown_up, unknown_down = (rows[np.isnan(scary.known[rows])] for rows in (up, down))
     assert len(unknown_up) > 30
     assert scary.estimate[unknown_up].mean() > scary.estimate[unknown_down].mean() + 0.3
 
 
-@given(seed=st.integers(0, 10**6), dose=st.floats(0, 50))
-def test_no_item_outside_the_contenders_can_be_listed(seed, dose):
-    random = np.random.default_rng(seed)
-    taste, lift = -np.sort(random.standard_normal(2000)), random.random(2000) ** 4
-    kept = ladder.contenders(lift)
-    assert set(np.argsort(-(taste + dose * lift))[:20]) <= set(kept)
-    assert len(kept) < 400
+def test_a_dial_from_examples_steers_towards_what_they_share(calibrated, model):
+    scary, ids = model.dial("scary"), model.dataset.catalogue.ids
+    ranked = [ids[row] for row in np.argsort(-scary.scores, kind="stable")]
+    dial = model.dial(ExampleDial("like these", tuple(ranked[:6]), tuple(ranked[-6:])))
+    controller = calibrated(10)
+    assert (np.diff(means(controller, dial, range(4)), axis=0) > 0).all()
+    before, after = (scary.scores[controller.rank({dial: n}, 10)].mean() for n in (0, 4))
+    assert after > before + 0.1
 
 
-def test_the_pixar_household_gets_scarier_and_stays_itself(films):
-    pixar, horror = (films.recommend(name, dials={"scary": 3}) for name in ("pixar", "horror"))
-    assert pixar.steering == "calibrated"
-    assert pixar.mean - pixar.mean_at_rest >= 0.15
-    assert pixar.kept >= 4
-    assert len({item.id for item in pixar.items} & {item.id for item in horror.items}) <= 2
+def test_an_empty_history_starts_from_the_most_rated_and_steers(model):
+    controller = Calibrated(UserBatch(model, Histories.of([{}], model.dataset.n_items)))
+    assert np.array_equal(controller.rank({}, 10), top_rows(model.space.counts[None] * 1.0, 10))
+    assert (np.diff(means(controller, model.dial("scary"), range(6)), axis=0) > 0).all()
 
 
-def test_a_dial_with_no_room_says_so(films):
-    result = films.recommend("horror", dials={"coming of age": -5})
-    assert result.notes == ["Nothing less coming of age to offer."]
+@pytest.mark.parametrize("unseen", [0, 4, 10, 11, 14])
+@pytest.mark.parametrize("dials", [1, 2, 6])
+def test_a_few_unseen_titles_are_all_listed_and_soon_run_out(model, panel, unseen, dials):
+    seen = dict.fromkeys(range(unseen, model.dataset.n_items), 5.0)
+    users = UserBatch(model, Histories.of([seen], model.dataset.n_items))
+    controller, notches = Calibrated(users, held=panel[-1:]), dict.fromkeys(panel[:dials], 2)
+    assert sorted(controller.rank(notches, 20)[0, :unseen]) == list(range(unseen))
+    assert any(controller.has_run_out({**notches, panel[0]: n}, panel[0]) for n in range(1, 6))

@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 from engine.scoring.users import UserBatch
 from engine.steering.baselines import Filter
 from engine.steering.classic import Classic
-from engine.steering.retrieval import Shape
+from engine.steering.options import RerankOptions
 
 
 def plain_scores(model, user, notches, dot=False, beta=0):
@@ -31,17 +31,19 @@ def plain_scores(model, user, notches, dot=False, beta=0):
 
 @pytest.mark.parametrize(("similarity", "beta"), [(None, 0), ("dot", 0), ("cosine", 0.3)])
 @pytest.mark.parametrize("turns", [{}, {"scary": 4}, {"scary": -2, "funny": 1.5}])
-def test_classic_is_the_specified_formula(planted_bench, turns, similarity, beta):
-    model = planted_bench.model
+def test_classic_is_the_specified_formula(planted_build, turns, similarity, beta):
+    model = planted_build.model
     notches = {model.dial(name): notch for name, notch in turns.items()}
     plain = plain_scores(model, 11, notches, similarity == "dot", beta)
-    fast = Classic(UserBatch.of_users(model, [11]), RerankOptions(similarity=similarity, popularity=beta))
+    fast = Classic(
+        UserBatch.of_users(model, [11]), RerankOptions(similarity=similarity, popularity=beta)
+    )
     assert fast.rank(notches, 20)[0].tolist() == sorted(plain, key=lambda i: (-plain[i], i))[:20]
     assert fast.scores(notches)[0, list(plain)] == pytest.approx(list(plain.values()), abs=1e-4)
 
 
-def test_mmr_is_the_greedy_rule(planted_bench):
-    model = planted_bench.model
+def test_mmr_is_the_greedy_rule(planted_build):
+    model = planted_build.model
     plain = plain_scores(model, 11, {})
     pool = sorted(plain, key=plain.get, reverse=True)[:100]
     low, high, vectors = plain[pool[-1]], plain[pool[0]], model.space.unit_vectors()
@@ -54,33 +56,38 @@ def test_mmr_is_the_greedy_rule(planted_bench):
         }
         taken.append(max(merit, key=merit.get))
     assert (
-        Classic(UserBatch.of_users(model, [11]), RerankOptions(variety=0.4)).rank({}, 10)[0].tolist()
+        Classic(UserBatch.of_users(model, [11]), RerankOptions(variety=0.4))
+        .rank({}, 10)[0]
+        .tolist()
         == taken
     )
 
 
-def test_an_authors_share_is_capped_and_the_order_kept(planted_bench):
-    audience, author = UserBatch.of_users(planted_bench.model, [11]), planted_bench.catalogue.author
-    everything = Classic(audience).rank({}, 200)[0].tolist()
+def test_an_authors_share_is_capped_and_the_order_kept(planted_build):
+    users, author = (
+        UserBatch.of_users(planted_build.model, [11]),
+        planted_build.model.dataset.catalogue.author,
+    )
+    everything = Classic(users).rank({}, 200)[0].tolist()
     firsts = [
         row for n, row in enumerate(everything) if author(row) not in map(author, everything[:n])
     ]
     assert firsts[:15] != everything[:15]
-    assert Classic(audience, RerankOptions(per_author=1)).rank({}, 15)[0].tolist() == firsts[:15]
+    assert Classic(users, RerankOptions(per_author=1)).rank({}, 15)[0].tolist() == firsts[:15]
 
 
-@pytest.mark.parametrize("bench", ["planted_bench", "film_bench"])
-def test_ridge_placement_regresses_centered_ratings(request, bench):
-    model = request.getfixturevalue(bench).model
-    audience = UserBatch.of_users(model, [0])
-    stars, x = audience.histories.stars, model.space.vectors(audience.histories.items)
+@pytest.mark.parametrize("built", ["planted_build", "film_build"])
+def test_ridge_placement_regresses_centered_ratings(request, built):
+    model = request.getfixturevalue(built).model
+    users = UserBatch.of_users(model, [0])
+    stars, x = users.histories.stars, model.space.vectors(users.histories.items)
     ridge = Ridge(np.mean(model.space.lengths**2), fit_intercept=False).fit(x, stars - stars.mean())
-    assert audience.position("ridge_fold_in")[0] == pytest.approx(ridge.coef_, abs=1e-3)
+    assert users.position("ridge_fold_in")[0] == pytest.approx(ridge.coef_, abs=1e-3)
 
 
-def test_the_filter_at_plus_two_keeps_the_top_quartile_of_known_scores(planted_bench):
-    scary = planted_bench.model.dial("scary")
-    audience = UserBatch.of_users(planted_bench.model, [11])
-    listed = set(Filter(audience).rank({scary: 2}, 240)[0]) - {-1}
+def test_the_filter_at_plus_two_keeps_the_top_quartile_of_known_scores(planted_build):
+    scary = planted_build.model.dial("scary")
+    users = UserBatch.of_users(planted_build.model, [11])
+    listed = set(Filter(users).rank({scary: 2}, 240)[0]) - {-1}
     quartile = set(np.flatnonzero(scary.known >= np.nanquantile(scary.known, 0.75)))
-    assert listed == quartile - set(audience.histories.items)
+    assert listed == quartile - set(users.histories.items)

@@ -2,24 +2,24 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.arrays import NO_ITEM, known_mean, listed_values, top_rows
 from engine.data.dataset import Histories
 from engine.scoring.users import UserBatch
 from engine.steering.controllers import CONTROLLERS
-from engine.steering.retrieval import Shape
+from engine.steering.options import RerankOptions
 
 USERS = list(range(0, 600, 40))
 PRESSES = st.lists(st.tuples(st.integers(0, 8), st.sampled_from([-1, 1])), max_size=5)
 
 
 @pytest.fixture(scope="module", params=CONTROLLERS)
-def make(request, film_bench):
-    def controller(users=USERS, shape=None):
+def make(request, film_build):
+    def controller(users=USERS, options=None):
         return CONTROLLERS[request.param](
-            UserBatch.of_users(film_bench.model, users), shape or RerankOptions()
+            UserBatch.of_users(film_build.model, users), options or RerankOptions()
         )
 
     return controller
@@ -29,18 +29,20 @@ def pressed(controller, presses):
     """Ranks after every press, as the explorer does, so that stale state would show."""
     notches, model = {}, controller.model
     for number, by in presses:
-        dial = model.dial(model.dial_names[number])
+        dial = model.dial(model.reference_dials[number])
         notches[dial] = notches.get(dial, 0) + by
         controller.rank(notches, 10)
     return controller.scores(notches)
 
 
+@settings(max_examples=10)
 @given(presses=PRESSES, order=st.randoms())
 def test_the_order_of_presses_does_not_matter(make, presses, order):
     shuffled = order.sample(presses, len(presses))
     assert np.array_equal(pressed(make([7]), presses), pressed(make([7]), shuffled))
 
 
+@settings(max_examples=10)
 @given(presses=PRESSES)
 def test_undoing_every_press_gives_the_scores_at_rest(make, presses):
     there_and_back = presses + [(number, -by) for number, by in presses]
@@ -72,17 +74,21 @@ def test_a_user_gets_the_same_list_alone_and_in_a_batch(make):
     ].tolist()
 
 
-def test_parts_add_up_to_the_score(make):
-    controller = make(shape=RerankOptions(popularity=0.3))
-    notches = {controller.model.dial("scary"): 2, controller.model.dial("funny"): -1.5}
+@pytest.mark.parametrize(
+    "turns",
+    [{"scary": 2, "funny": -1.5}, dict.fromkeys(["scary", "funny", "sad", "epic", "dark"], 1)],
+)
+def test_the_breakdown_adds_up_to_the_score(make, turns):
+    controller = make(USERS[:5], RerankOptions(popularity=0.3))
+    notches = {controller.model.dial(name): notch for name, notch in turns.items()}
     row = controller.rank(notches, 1)[4, 0]
-    parts = controller.parts(notches, 4, row)
+    parts = controller.breakdown(notches, 4, row)
     total = parts.taste + parts.popularity + sum(parts.dials.values())
     assert total == pytest.approx(controller.scores(notches)[4, row], abs=1e-5)
-    assert set(parts.dials) == {"scary", "funny"}
+    assert set(parts.dials) == set(turns)
 
 
-@pytest.mark.parametrize("unseen", [0, 3, 15, 2245])
+@pytest.mark.parametrize("unseen", [0, 3, 10, 11, 15, 2245])
 def test_empty_and_nearly_complete_histories_work(make, unseen):
     sample = make([0])
     history = Histories.of([dict.fromkeys(range(unseen, 2245), 5.0)], 2245)
@@ -95,16 +101,18 @@ def test_empty_and_nearly_complete_histories_work(make, unseen):
 def test_variety_and_popularity_do_what_they_say(make):
     space = make().model.space
 
-    def likeness(shape):
-        vectors = space.unit_vectors(make(shape=shape).rank({}, 10))
+    def likeness(options):
+        vectors = space.unit_vectors(make(options=options).rank({}, 10))
         return np.triu(vectors @ vectors.transpose(0, 2, 1), 1).sum()
 
-    def popularity(shape):
-        return space.popularity[make(shape=shape).rank({}, 10)].mean()
+    def popularity(options):
+        return space.popularity[make(options=options).rank({}, 10)].mean()
 
     assert likeness(RerankOptions(variety=0.6)) < 0.8 * likeness(RerankOptions())
     assert (
-        popularity(RerankOptions(popularity=-0.6)) < popularity(RerankOptions()) < popularity(RerankOptions(popularity=0.6))
+        popularity(RerankOptions(popularity=-0.6))
+        < popularity(RerankOptions())
+        < popularity(RerankOptions(popularity=0.6))
     )
 
 

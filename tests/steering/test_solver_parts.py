@@ -1,0 +1,67 @@
+"""The solver's parts, on made-up candidates."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.arrays import best_first
+from engine.steering.boosts import Axis, Boosts, Candidates, Outcomes
+from engine.steering.goals import Plan
+from engine.steering.swaps import improved_by_swaps
+
+
+def made_up(model, seed, turned, held=0):
+    random = np.random.default_rng(seed)
+    taste = -np.sort(random.standard_normal(1000).astype(np.float32)) / 4
+    tags = random.random((turned + held, 1000), np.float32) ** 2
+    dials = [replace(model.dial("scary"), known=tag) for tag in tags]
+    axes = [Axis(dial, 1) for dial in dials[:turned]]
+    return taste, Boosts(Candidates(np.arange(1000), taste, True), axes, dials[turned:])
+
+
+def outcomes(*rises):
+    """Lists with these rises, each with less taste than the one before."""
+    return Outcomes(-np.arange(len(rises)) / 10, np.array(rises).T, np.zeros(len(rises)))
+
+
+@pytest.mark.parametrize(("turned", "held"), [(1, 0), (1, 1), (2, 0), (3, 1)])
+def test_each_list_is_the_top_of_its_boost_without_being_helped(model, turned, held):
+    taste, boosts = made_up(model, 0, turned, held)
+    for number in range(0, len(boosts.lists), 7):
+        listed = boosts.lists[number]
+        boost = boosts.by_axis(number, listed).sum(0)
+        assert set(best_first(taste + boost, 10)) == set(listed)
+        # Asked for the list at rest, it leaves every other title's boost as the gain made it.
+        plain = boosts.by_axis(number, np.arange(10)).sum(0)
+        assert boost[10:] == pytest.approx(plain[10:], abs=2e-3)
+
+
+def test_swaps_are_measured_as_whole_lists_are(model):
+    _, boosts = made_up(model, 0, turned=2, held=1)
+    listed, spare = np.arange(10), np.array([40, 300, 700])
+    whole = np.array([[*np.delete(listed, out), into] for out in range(10) for into in spare])
+    for fast, plain in zip(boosts.measure_swaps(listed, spare), boosts.measure(whole), strict=True):
+        assert fast == pytest.approx(plain, abs=1e-6)
+
+
+def test_swaps_mend_a_stalled_list_and_the_boost_then_lists_it(model):
+    taste, boosts = made_up(model, 0, turned=2)
+    goal = Plan(boosts.outcomes).goal([1, 1], np.array([0.07, 0.07]))
+    listed, faults = improved_by_swaps(np.arange(10), boosts, goal)
+    assert faults == 0
+    assert (boosts.measure(listed[None]).rise > 0.07).all()
+    assert set(best_first(taste + boosts.by_axis(0, listed).sum(0), 10)) == set(listed)
+
+
+def test_a_stall_is_preferred_to_a_fall():
+    plan = Plan(outcomes([0.4, 0.4]))
+    goal = plan.goal([5, 5], np.array([0.2, 0.2]))
+    assert goal.best(outcomes([0.36, 0.19], [0.2, 0.2]))[0] == 1
+
+
+def test_only_the_last_notch_may_go_past_the_joint_room():
+    plan, floors = Plan(outcomes([0.4, 0.4])), np.array([0.39, 0.3])
+    lists = outcomes([0.5, 0.35], [0.39, 0.39])
+    assert plan.goal([4, 4], floors).best(lists)[0] == 1
+    assert plan.goal([5, 4], floors).best(lists)[0] == 0
