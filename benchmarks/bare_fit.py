@@ -5,18 +5,20 @@ python -m benchmarks.bare_fit DATA HOME
 
 import json
 import sys
+from pathlib import Path
 from time import perf_counter
 
 from implicit.cpu.als import AlternatingLeastSquares
 from threadpoolctl import threadpool_limits
 
+from engine.cache.build import build
+from engine.data.locate import locate
 from engine.model.factors import EPOCHS
-from engine.ranking.bench import Workbench
 
 
 def main() -> None:
-    data, home = sys.argv[1:]
-    model = Workbench.load(data, home).model
+    data, home = sys.argv[1], Path(sys.argv[2]).resolve()
+    model = build(locate(data, home), home).model
     matrix, settings = model.dataset.histories.matrix(), model.factors.settings
     with threadpool_limits(1, "blas"):
         als = AlternatingLeastSquares(

@@ -56,6 +56,7 @@ def against_bare_fit(data: str | Path, settings: list[str], repeats: int, target
     for _ in range(repeats):
         with TemporaryDirectory() as home:
             builds.append(cold_build(data, Path(home), settings))
+            print(f"  built in {builds[-1]}", flush=True)
             fits.append(json.loads(run("benchmarks.bare_fit", data, home).printed))
     build = sorted(builds, key=lambda one: one.seconds)[len(builds) // 2]
     fit = statistics.median_high(one["seconds"] for one in fits)
@@ -97,6 +98,12 @@ def main() -> None:
         parser.error("give --data or --ml-25m, and 1 or more --repeats")
     settings = ["--factors", options.factors, "--regularization", options.regularization]
 
+    with TemporaryDirectory() as user_folder:
+        os.environ["STEER_TUI_USER_DIR"] = user_folder  # a build's options are remembered there
+        measure(options, settings)
+
+
+def measure(options: argparse.Namespace, settings: list[str]) -> None:
     if options.data:
         print(f"Cold build against the bare fit, on {options.data}", flush=True)
         against_bare_fit(options.data, settings, options.repeats, target=2)

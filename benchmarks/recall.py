@@ -5,10 +5,12 @@ python -m benchmarks.recall --data DATA
 
 import argparse
 
+from engine.cache.build import build
+from engine.data.locate import locate
 from engine.experiments.estimate import Estimate
+from engine.folders import home_folder
 from engine.model.als import train
 from engine.model.holdout import prediction_recall, split
-from engine.ranking.bench import Workbench
 
 GRADED_USERS = 6_000
 
@@ -16,7 +18,8 @@ GRADED_USERS = 6_000
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", required=True)
-    model = Workbench.load(parser.parse_args().data).model
+    home = home_folder()
+    model = build(locate(parser.parse_args().data, home), home).model
     histories = model.dataset.histories
     parts = split(histories, seed=0, graded=len(histories))
     factors = train(parts.train, model.factors.settings)
