@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from engine.results import NamedDataSet as NamedDataSet
     from engine.results import Recommendation as Recommendation
     from engine.results import Related as Related
+    from engine.results import Request as Request
     from engine.results import Title as Title
     from engine.results import WhyNot as WhyNot
     from engine.steering.controller import MOST_NOTCHES as MOST_NOTCHES
@@ -71,7 +72,7 @@ _NAMES = {
     "recommender": "Recommender",
     "reporting": "report",
     "results": "DataSummary DialInfo DialSlopes Explanation Item NamedDataSet Recommendation "
-    "Related Title WhyNot",
+    "Related Request Title WhyNot",
     "steering.controller": "MOST_NOTCHES",
     "steering.options": "RerankOptions",
 }

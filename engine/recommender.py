@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property
-from math import floor, inf, isnan
+from math import isnan
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from engine.asking import arguments
+from engine.asking.arguments import Texts
+from engine.asking.reader import Reader
 from engine.cache.build import Built
-from engine.checks import check_type, plain, several, texts, wrong_type
+from engine.checks import check_type, several, texts, wrong_type
 from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.model.examples import ExampleDial
@@ -34,13 +36,11 @@ from engine.ranking.limits import Limit, limit_names, passing
 from engine.ranking.people import People, Who
 from engine.ranking.ranker import Ranker
 from engine.ranking.slopes import ends
-from engine.results import DialInfo, Recommendation, Title
+from engine.results import DialInfo, Recommendation, Request, Title
 from engine.scoring.scorers import DEFAULT_TASTE
 from engine.scoring.users import UserBatch
 from engine.steering.controllers import DEFAULT_STEERING
 from engine.steering.options import RerankOptions
-
-Texts = str | Iterable[str]
 
 
 class Recommender:
@@ -52,6 +52,7 @@ class Recommender:
         self._built, self._model, self._dataset = built, built.whole, built.whole.dataset
         self.library = Library(built.model.recipe, self._dataset)
         self._people = People(built, self.library.personas)
+        self._reader = Reader(built)
         self.data = self.library.data
         self.home = built.home
         self.watched = built.model.watched
@@ -62,6 +63,7 @@ class Recommender:
         *,
         user: str | int | None = None,
         like: Texts | None = None,
+        ask: str | None = None,
         dials: Dials | None = None,
         hold: Texts = (),
         where: Texts = (),
@@ -75,7 +77,7 @@ class Recommender:
         forget: Texts = (),
         exclude: Texts = (),
         variety: float = 0.0,
-        popularity: float = 0.0,
+        popularity: float | None = None,
         similarity: str | None = None,
         placement: str = "centroid",
         per_author: int | None = None,
@@ -89,26 +91,52 @@ class Recommender:
         is at rest. `where` has limits such as "year>=1990", and `among` the only ids to rank, or
         "watchlist". `seen`, `forget` and `exclude` edit the history for this call alone. Titles are
         matched loosely, or given as `id:ID`. A mistake in the arguments raises `SteerError`.
+        `ask` says any of this in words, as `read` reads them; the other arguments win over it.
         """
         notes: list[str] = []
-        people = self._edited(self._who(persona, user, like, notes), forget, seen, exclude, notes)
+        people = arguments.starting_from(self._people, persona, user, like, ask is not None, notes)
         check_type("saved_limits", saved_limits, bool)
+        people = people if saved_limits else [replace(person, where=()) for person in people]
+        check_type("ask", ask, str | None)
+        hold, where, request = texts("hold", hold), texts("where", where), Request()
+        if ask is not None:
+            self._finder(None, self._model).notches(dials)  # names a mistake before they are merged
+            saved = [limit for person in people for limit in person.where]
+            request = arguments.overruled(self.read(ask, [*where, *saved]), dials, hold, where)
+            dials = {**request.dials, **(dials or {})}
+        edits = forget, seen, exclude
+        people[0] = arguments.edited(self._people, people[0], request, edits, notes)
         options = RerankOptions(
-            variety=_number(variety),
-            popularity=_number(popularity),
+            variety=arguments.number(variety),
+            popularity=request.popularity if popularity is None else arguments.number(popularity),
             similarity=similarity,
             placement=placement,
-            per_author=_limit(per_author),
-            per_series=_limit(per_series),
+            per_author=arguments.at_most(per_author),
+            per_series=arguments.at_most(per_series),
             taste=taste,
             in_order=in_order,
         )
-        people = people if saved_limits else [replace(person, where=()) for person in people]
+        hold, where = [*request.hold, *hold], [*request.where, *where]
         ranker = self.ranker(
             people, steering=steering, hold=hold, where=where, among=among, options=options
         )
         result = ranker.recommend(dials, top=top, watch=watch, explain=explain)
-        return replace(result, notes=[*dict.fromkeys(notes), *result.notes]) if notes else result
+        notes = [*request.notes, *dict.fromkeys(notes), *result.notes]
+        return replace(result, notes=notes, liked=request.liked)
+
+    def read(self, text: str, within: Texts = ()) -> Request:
+        """What a request such as "cosy 90s, under two hours" asks for, and the words left unused.
+
+        `within` has limits that apply anyway: a subject becomes a limit only if enough pass all.
+        """
+        check_type("text", text, str)
+        return self._reader.read(text, self._finder(None, self._model), texts("within", within))
+
+    def suggest(self, text: str, limit: int = 8) -> list[str]:
+        """The whole of a half-typed request, with its last word or words completed; best first."""
+        check_type("text", text, str)
+        check_type("limit", limit, int)
+        return self._reader.suggest(text, max(limit, 0))
 
     def ranker(
         self,
@@ -288,38 +316,5 @@ class Recommender:
             return self._model.dial(checked_dial(dial))
         return self._finder(None, self._model).steerable(dial_name(dial))
 
-    def _who(self, who: Who | None, user: object, like: object, notes: list[str]) -> list[Persona]:
-        if sum(choice is not None for choice in (who, user, like)) != 1:
-            raise SteerError(
-                "Say whose taste to start from.", "Give exactly one of persona, user and like."
-            )
-        if who is not None:
-            return self._people.group(who)
-        return [self._people.user(user) if like is None else self._people.liking(like, notes)]
-
-    def _edited(
-        self, people: list[Persona], forget: Texts, seen: Texts, exclude: Texts, notes: list[str]
-    ) -> list[Persona]:
-        """The edits are the first person's."""
-        first, find = people[0], self._people
-        forgotten = [
-            first.entry_named(title) or find.ids("forget", title, notes)[0]
-            for title in texts("forget", forget)
-        ]
-        edits = find.liked_ids("seen", seen, notes), find.ids("exclude", exclude, notes)
-        return [first.edited(forgotten, *edits), *people[1:]]
-
     def _title(self, row: int) -> Title:
         return title_of(self._dataset, row)
-
-
-def _number(value: Any) -> Any:
-    return float(value) if isinstance(value, Decimal) else plain(value)
-
-
-def _limit(value: Any) -> Any:
-    """At most 2.5 is at most 2, and infinity is no limit."""
-    value = _number(value)
-    if isinstance(value, float) and value >= 1:
-        return None if value == inf else floor(value)
-    return value

@@ -63,6 +63,20 @@ class Recommendation:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Request:
+    """How a request in words was read."""
+
+    dials: dict[str, int] = field(default_factory=dict)
+    hold: list[str] = field(default_factory=list)
+    where: list[str] = field(default_factory=list)
+    liked: list[str] = field(default_factory=list)  # ids, which join the history
+    unwanted: list[str] = field(default_factory=list)  # ids, which are never listed
+    popularity: float = 0.0  # below zero for "hidden gems", above for "well known"
+    unused: list[str] = field(default_factory=list)  # the words that changed nothing, as typed
+    notes: list[str] = field(default_factory=list)  # in sentences; they name the unused words too
+
+
+@dataclass(frozen=True, kw_only=True)
 class WhyNot:
     rank: int | None  # None where the title cannot be listed as things stand
     obstacle: str = ""  # then, why

@@ -38,6 +38,10 @@ def recommend(
     seen: Annotated[list[str] | None, _titles("Add a title to the history.")] = None,
     forget: Annotated[list[str] | None, _titles("Take a title out of the history.")] = None,
     exclude: Annotated[list[str] | None, _titles("Never list this title.")] = None,
+    ask: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Say it in words: 'cosy 90s, under two hours'."),
+    ] = None,
     dial: Annotated[
         list[str] | None, Option(metavar="NAME=N", help="Set a dial, from -5 to 5; repeat it.")
     ] = None,
@@ -70,7 +74,9 @@ def recommend(
     variety: Annotated[
         float, Option(help="0 to 1; MMR's λ is 1 − this.", rich_help_panel=SHAPE)
     ] = 0,
-    popularity: Annotated[float, Option(help="β, from -1 to 1.", rich_help_panel=SHAPE)] = 0,
+    popularity: Annotated[
+        float | None, Option(help="β, from -1 to 1.", rich_help_panel=SHAPE)
+    ] = None,
     similarity: Annotated[
         str | None, Option(metavar="NAME", help="cosine or dot.", rich_help_panel=SHAPE)
     ] = None,
@@ -98,16 +104,18 @@ def recommend(
 ) -> None:
     """Print a steered top list."""
     notches = _parse_dials(dial or [])
-    if sum(choice is not None for choice in (persona, user, like)) != 1:
+    given = sum(choice is not None for choice in (persona, user, like))
+    if given > 1 or (not given and ask is None):
         raise SteerError(
             "Say whose taste to start from.",
-            "Give exactly one of --persona, --user and --like; try --persona pixar.",
+            "Give exactly one of --persona, --user and --like; try --persona pixar, or --ask.",
         )
     model = open_model(data_for(data, persona[0] if persona else None), home)
     result = model.recommend(
         persona,
         user=user,
         like=like,
+        ask=ask,
         dials=notches,
         hold=hold or (),
         where=where or (),

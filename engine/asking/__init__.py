@@ -1,0 +1,1 @@
+"""From a request in plain words to dials, holds, limits and liked titles."""
