@@ -8,9 +8,16 @@ import numpy as np
 
 from engine.arrays import Bools
 from engine.data.dataset import Catalogue
+from engine.errors import SteerError
 from engine.personas.titles import bare, in_digits, title_key, words
 
 _LAST_LETTER = "\U0010ffff"
+
+
+def row_with_id(catalogue: Catalogue, item_id: str) -> int:
+    if item_id not in catalogue.row_of:
+        raise SteerError(f"No item here has the id “{item_id}”.", "Give its title instead.")
+    return catalogue.row_of[item_id]
 
 
 def names_of(catalogue: Catalogue, row: int) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from engine.checks import check_type
 from engine.data.dataset import Dataset
 from engine.data.recipe import Recipe
+from engine.personas.index import row_with_id
 from engine.personas.persona import Persona
 from engine.personas.store import saved_dials, saved_personas
 from engine.results import DataSummary
@@ -54,5 +55,20 @@ class Library:
         from engine.personas.imports import import_history
 
         check_type("path", path, str | PathLike)
-        dataset = self._dataset
+        dataset = self._dataset.whole
         return import_history(Path(path), dataset.catalogue, dataset.n_items, self._recipe)
+
+    def settle(self, key: str, item_id: str | None) -> None:
+        """Remembers for later imports which item an unmatched row is. None leaves it out."""
+        from engine.personas.imports.answers import Answers
+
+        check_type("key", key, str)
+        check_type("item_id", item_id, str | None)
+        Answers(self._recipe, self._dataset.catalogue).save(key, item_id)
+
+    def label(self, item_id: str) -> str:
+        """An item's title, with its author where it has one."""
+        check_type("item_id", item_id, str)
+        catalogue = self._dataset.catalogue
+        row = row_with_id(catalogue, item_id)
+        return " by ".join(filter(None, [catalogue.titles[row], catalogue.author(row)]))

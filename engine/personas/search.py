@@ -10,7 +10,7 @@ from engine.arrays import Bools, Ints
 from engine.data.dataset import Catalogue
 from engine.data.text import clean
 from engine.errors import SteerError
-from engine.personas.index import WordIndex, names_of, rows_by_title
+from engine.personas.index import WordIndex, names_of, row_with_id, rows_by_title
 from engine.personas.titles import (
     ARTICLES,
     bare,
@@ -56,7 +56,7 @@ class TitleSearch:
         """The item that `text` most likely means, and then any others that it could as well."""
         text = clean(text[:MAX_TEXT_LENGTH])
         if text.lower().startswith("id:"):
-            return [self._by_id(text[3:].strip())]
+            return [row_with_id(self.catalogue, text[3:].strip())]
         rows = self._named(text) or self._partly_named(text)
         if not rows:
             near = self.search(text, SUGGESTIONS) or self.search(_without_year(text), SUGGESTIONS)
@@ -135,11 +135,6 @@ class TitleSearch:
         rows = np.flatnonzero(np.all(masks, axis=0)) if masks else np.array([], np.intp)
         ranked: list[int] = rows[np.argsort(-self._fame[rows], kind="stable")].tolist()
         return ranked
-
-    def _by_id(self, item_id: str) -> int:
-        if item_id not in self.catalogue.row_of:
-            raise SteerError(f"No item here has the id “{item_id}”.", "Give its title instead.")
-        return self.catalogue.row_of[item_id]
 
     def listed(self, rows: list[int]) -> str:
         def label(row: int) -> str:

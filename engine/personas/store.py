@@ -51,7 +51,7 @@ def _checked_name(text: str) -> str:
     name = clean(text).lower()
     if not name:
         raise SteerError("The name is empty.", "Type a name, such as “me”.")
-    if len(name) > MAX_NAME_LENGTH or len(_file_name(name)) > 200:
+    if len(name) > MAX_NAME_LENGTH or len(file_name(name)) > 200:
         raise SteerError("That name is too long.", f"Use at most {MAX_NAME_LENGTH} letters.")
     if "=" in name or ":" in name:
         raise SteerError(f"The name “{name}” has “=” or “:” in it.", "Choose one without them.")
@@ -150,8 +150,8 @@ class JsonStore(Generic[Saved]):
             raise unwritable(self.path(name), error) from error
 
     def _own_path(self, name: str) -> Path:
-        folder = user_folder() / f"{self._kind}s" / _file_name(self._recipe.id_space)
-        return folder / f"{_file_name(name)}.json"
+        folder = user_folder() / f"{self._kind}s" / file_name(self._recipe.id_space)
+        return folder / f"{file_name(name)}.json"
 
     def _paths(self) -> dict[str, Path]:
         """Those filed under this catalogue, and those left behind when its folder moved."""
@@ -242,7 +242,7 @@ def data_of_persona(name: str) -> str | None:
     """The --data with which a persona of this name was last saved, if one was."""
     check_type("name", name, str)
     paths = (user_folder() / "personas").glob(
-        f"*/{_file_name(clean(name).lower()[:MAX_NAME_LENGTH])}.json"
+        f"*/{file_name(clean(name).lower()[:MAX_NAME_LENGTH])}.json"
     )
     newest = max(paths, key=lambda path: path.stat().st_mtime, default=None)
     document = read_versioned(newest, NEWEST_FORMAT) if newest else {}
@@ -254,7 +254,7 @@ def data_of_persona(name: str) -> str | None:
     return document.get("data")
 
 
-def _file_name(name: str) -> str:
+def file_name(name: str) -> str:
     return quote(name, safe="").replace(".", "%2E")
 
 

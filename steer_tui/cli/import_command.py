@@ -1,6 +1,9 @@
 """`steer-tui import`: a personal export becomes a saved persona."""
 
 import shlex
+import sys
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +12,7 @@ from typer import Argument, Option
 import engine
 from engine import SteerError
 from steer_tui.cli.options import DEFAULT_DATA, Data, Home, Json
-from steer_tui.cli.output import print_json, progress_bar, say
+from steer_tui.cli.output import open_model, print_json, progress_bar, say
 
 
 def import_history(
@@ -23,8 +26,17 @@ def import_history(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a saved persona of that name.")
     ] = False,
+    where: Annotated[
+        list[str] | None,
+        Option("--where", metavar="LIMIT", help="A limit to save with it (age<=9), or “none”."),
+    ] = None,
+    review: Annotated[
+        bool, Option("--review", help="Ask about titles that were not matched, and remember.")
+    ] = False,
 ) -> None:
     """Make a persona of your Goodreads, StoryGraph, Letterboxd, IMDb or MovieLens history."""
+    if review and not sys.stdin.isatty():
+        raise SteerError("--review asks questions, so it needs a terminal.", "Run it in one.")
     with progress_bar() as progress:
         library = engine.library(data, home=home, progress=progress)
     name = library.personas.checked_name(name)
@@ -33,16 +45,63 @@ def import_history(
             f"There is a persona “{name}” already.",
             "Choose another --name, or add --overwrite to replace it.",
         )
+    limits = _checked_limits(where or [], data, home)
     imported = library.import_history(file)
+    if review:
+        _review(library, imported)
+        imported = library.import_history(file)
 
+    lines = imported.summary()
+    if imported.unmatched and not review:
+        lines.append("To settle doubtful titles by hand, import again with --review --overwrite.")
     if imported.has_taste:
-        library.personas.save(imported.persona(name), overwrite=overwrite)
-        ending = f"Saved as “{name}”. Open it with: steer-tui --persona {shlex.quote(name)}"
+        persona = imported.persona(name, replacing=_saved(library, name))
+        persona = replace(persona, where=limits) if where else persona
+        library.personas.save(persona, overwrite=overwrite)
+        if persona.where:
+            lines.append(f"Its lists keep to: {', '.join(persona.where)}.")
+        lines.append(f"Saved as “{name}”. Open it with: steer-tui --persona {shlex.quote(name)}")
     else:
-        ending = (
-            f"Nothing was saved, since no {library.data.noun} here gives a taste to start from."
-        )
+        noun = library.data.noun
+        lines.append(f"Nothing was saved, since no {noun} here gives a taste to start from.")
     if as_json:
         print_json({"persona": name, "saved": imported.has_taste, **imported.as_json()})
-    for line in [*imported.summary(), ending]:
+    for line in lines:
         say(line, stderr=as_json)
+
+
+def _checked_limits(where: list[str], data: str, home: Path | None) -> tuple[str, ...]:
+    limits = [text for text in where if text.strip().lower() != "none"]
+    return tuple(dict.fromkeys(map(open_model(data, home).limit, limits))) if limits else ()
+
+
+def _saved(library: "engine.Library", name: str) -> "engine.Persona | None":
+    with suppress(SteerError):  # --overwrite replaces a damaged file too
+        return library.personas.get(name)
+    return None
+
+
+def _review(library: "engine.Library", imported: "engine.Imported") -> None:
+    """Each answer is kept as it is given, so stopping loses none."""
+    doubtful = list({miss.key: miss for miss in imported.unmatched if miss.candidates}.values())
+    doubtful.sort(key=lambda miss: not miss.ambiguous)
+    if not doubtful:
+        say("No unmatched title resembles one in this catalogue.", stderr=True)
+    for number, miss in enumerate(doubtful, 1):
+        say(f"\n{miss.label}  ({number} of {len(doubtful)})", "bold", stderr=True)
+        choices = {str(place): one for place, one in enumerate(miss.candidates, 1)}
+        for place, item_id in choices.items():
+            say(f"  {place}  {library.label(item_id)}", stderr=True)
+        answer = _answer([*choices, "n", "q", ""])
+        if answer == "q":
+            return
+        if answer:
+            library.settle(miss.key, choices.get(answer))
+
+
+def _answer(allowed: list[str]) -> str:
+    while True:
+        say("Its number, n for none of them, Enter to pass, or q to stop:", "dim", stderr=True)
+        line = sys.stdin.readline()
+        if (answer := line.strip().lower() if line else "q") in allowed:
+            return answer

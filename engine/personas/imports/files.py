@@ -15,6 +15,7 @@ from engine.personas.imports.formats import LETTERBOXD, OWN_TABLE, service_of
 from engine.personas.imports.letterboxd import (
     HISTORY_FILES,
     PROFILE_FILE,
+    WATCHLIST_FILE,
     history_members,
     merged_history,
     skip_by_path,
@@ -91,7 +92,10 @@ def _from_members(name: str, names: list[str], opened: Callable[[str], IO[bytes]
     records = merged_history(
         *(parts[part].records if part in parts else [] for part in HISTORY_FILES)
     )
-    return Export(name, LETTERBOXD.source, LETTERBOXD.kind, LETTERBOXD.best_rating, records)
+    watchlist = parts[WATCHLIST_FILE].records if WATCHLIST_FILE in parts else []
+    return Export(
+        name, LETTERBOXD.source, LETTERBOXD.kind, LETTERBOXD.best_rating, records, watchlist
+    )
 
 
 def _parsed(name: str, file: IO[bytes]) -> Export:

@@ -60,6 +60,7 @@ def _book(row: NamedRow, rated: bool) -> Record:
         row.get("title"),
         year=whole_number(row.get("originalpublicationyear")),
         authors=_authors(row),
+        credit=row.get("author", "authors", "authorlf"),
         keys=(
             number_key("goodreads", row.get("bookid")),
             *(isbn_key(row.get(name)) for name in ("isbn13", "isbn", "isbnuid")),
@@ -108,6 +109,7 @@ def _own_table(row: NamedRow, rated: bool) -> Record:
         title,
         year=whole_number(row.get("year")) or split_year(title)[1],
         authors=_authors(row),
+        credit=row.get("author", "authors", "authorlf"),
         keys=(imdb, isbn_key(row.get("isbn13", "isbn"))),
         sole_evidence=("imdb",) if imdb else (),
     )

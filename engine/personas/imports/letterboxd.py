@@ -6,7 +6,8 @@ from pathlib import PurePath, PurePosixPath
 
 from engine.personas.imports.record import Record
 
-HISTORY_FILES = ("watched.csv", "ratings.csv", "diary.csv")  # nothing else in an export is opened
+HISTORY_FILES = ("watched.csv", "ratings.csv", "diary.csv")
+WATCHLIST_FILE = "watchlist.csv"  # nothing but these four is opened
 PROFILE_FILE = "profile.csv"
 _DISCARDED = frozenset({"deleted", "orphaned"})
 
@@ -17,7 +18,8 @@ def history_members(names: Iterable[str]) -> dict[str, str]:
     found = {
         name: path
         for name, path in paths.items()
-        if path.name in HISTORY_FILES and {"lists", *_DISCARDED}.isdisjoint(path.parts)
+        if path.name in (*HISTORY_FILES, WATCHLIST_FILE)
+        and {"lists", *_DISCARDED}.isdisjoint(path.parts)
     }
     root = min(
         (path.parent for path in found.values()),

@@ -8,6 +8,7 @@ from engine.data.dataset import Catalogue
 from engine.data.recipe import Recipe
 from engine.personas.imports.books import BookFinder
 from engine.personas.imports.films import FilmFinder
+from engine.personas.imports.near import NearTitles
 from engine.personas.imports.record import Kind, Record
 from engine.personas.titles import readings, split_year
 
@@ -50,6 +51,14 @@ class Matcher:
         ]
         # Between equals, what many people have rated is far likelier than what hardly anyone has.
         return [row for row in rows if row < self._n_modelled] or rows
+
+    def near_misses(self, record: Record) -> list[int]:
+        """What a person might take the record for, best first."""
+        return self._near.rows(next(_ways_to_read(record)))
+
+    @cached_property
+    def _near(self) -> NearTitles:
+        return NearTitles(self._catalogue)
 
     def _by_title(self, record: Record) -> list[int]:
         if record.authors and self._has_authors and self._kind != "film":

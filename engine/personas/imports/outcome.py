@@ -1,9 +1,12 @@
 """The account of an import: what became of each row, and the persona that follows."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
+from engine.checks import check_type
 from engine.errors import SteerError
 from engine.personas.imports.record import Export, Kind
 from engine.personas.persona import Entry, Persona
@@ -43,6 +46,14 @@ class Unmatched:
     row: int
     title: str
     ambiguous: bool  # several items fit, and the row does not say which
+    label: str = ""  # the title with its year or author, as the export has them
+    key: str = ""  # what `Library.settle` takes
+    _search: Callable[[], list[str]] = field(default=list, repr=False, compare=False)
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """The ids of the items that it might be, best first. They are sought at first use."""
+        return self._search()
 
 
 @dataclass(frozen=True)
@@ -54,6 +65,13 @@ class Imported:
     matched: list[Matched] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     unmatched: list[Unmatched] = field(default_factory=list)
+    watchlist: list[Matched] = field(default_factory=list)  # what was found of the titles to come
+    watchlist_rows: int = 0
+
+    @property
+    def item_ids(self) -> list[str]:
+        """Every item that the file names, seen or on the watchlist."""
+        return list(dict.fromkeys(match.id for match in self.matched + self.watchlist))
 
     @property
     def has_taste(self) -> bool:
@@ -61,7 +79,9 @@ class Imported:
         modelled = {match.id for match in self.matched if match.modelled}
         return any(entry.id in modelled and not _is_disliked(entry) for entry in self._entries())
 
-    def persona(self, name: str) -> Persona:
+    def persona(self, name: str, *, replacing: Persona | None = None) -> Persona:
+        """It keeps the limits and the shortlist of the persona that it is `replacing`."""
+        check_type("replacing", replacing, Persona | None)
         if not self.has_taste:
             raise SteerError(
                 f"{self.export.file_name} has no {self.noun} to build a taste from.",
@@ -74,6 +94,9 @@ class Imported:
             about=f"Imported from {self._origin}",
             history=tuple(entry for entry in entries if not _is_disliked(entry)),
             unwanted=tuple(filter(_is_disliked, entries)),
+            where=replacing.where if replacing else (),
+            watchlist=tuple(self._to_come()),
+            shortlist=replacing.shortlist if replacing else (),
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -82,7 +105,11 @@ class Imported:
             "best_rating": self.export.best_rating,
             "matched": list(map(asdict, self.matched)),
             "skipped": list(map(asdict, self.skipped)),
-            "unmatched": list(map(asdict, self.unmatched)),
+            "unmatched": [
+                {name: getattr(miss, name) for name in ("row", "title", "ambiguous", "key")}
+                for miss in self.unmatched
+            ],
+            "watchlist": list(map(asdict, self.watchlist)),
         }
 
     def summary(self) -> list[str]:
@@ -107,7 +134,7 @@ class Imported:
             ),
         }
         lines += [f"{note}: {number:,}." for note, number in notes.items() if number]
-        return lines + self._about_skipped() + self._about_unmatched()
+        return lines + self._about_skipped() + self._about_watchlist() + self._about_unmatched()
 
     @property
     def _origin(self) -> str:
@@ -120,6 +147,16 @@ class Imported:
             if match.rating is not None:
                 stars[match.id] = match.rating * BEST_STARS / self.export.best_rating
         return [Entry(item_id, given) for item_id, given in stars.items()]
+
+    def _to_come(self) -> list[str]:
+        return list(dict.fromkeys(match.id for match in self.watchlist))
+
+    def _about_watchlist(self) -> list[str]:
+        if not self.watchlist_rows:
+            return []
+        shelf = "to-read shelf" if self.kind == "book" else "watchlist"
+        found = f"{len(self._to_come()):,} of the {_count(self.watchlist_rows, 'title')}"
+        return [f"Found {found} on your {shelf}."]
 
     def _about_skipped(self) -> list[str]:
         if not self.skipped:
