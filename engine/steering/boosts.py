@@ -2,8 +2,8 @@
 
     boost = gain · max(0, Σ weight · (own tag and lowest turned tag) − Σ weight · held tag's excess)
 
-A boost is never negative, and goes only to titles that have the turned tags. So no title can
-enter a list for any other reason, such as to balance a mean.
+A boost is never negative, and goes only to the list at rest and to titles that have the turned
+tags. So no title without them can enter a list, such as to balance a mean.
 """
 
 from collections.abc import Sequence
@@ -15,11 +15,13 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.model.directions import Dial
+from engine.steering.caps import Caps
 
 SHOWN = 10  # the list that is calibrated
 # The share of a boost that goes by the lowest turned tag. More dials need more to tell them apart.
 AND_SHARE_OF_TWO, AND_SHARE_OF_MORE = 0.9, 0.6
 FEWEST_LIFTED = (1, 6, 20, 30)  # for one dial, two, three, and more: they need some to choose among
+CAPPED_GAIN = 1.5  # of the tags against taste, in choosing among one author's titles
 HOLD_MARGIN = 0.1  # a held tag's excess counts from this far on the other side of its mean
 FINE_GAINS = np.geomspace(0.02, 60, 80, dtype=np.float32)  # for one dial alone
 COARSE_GAINS = np.geomspace(0.04, 20, 28, dtype=np.float32)  # for each of many mixes of weights
@@ -42,6 +44,7 @@ class Candidates:
     rows: Ints
     taste: Floats
     use_known: bool
+    caps: Caps | None = None
     _tags: dict[Axis, Floats] = field(default_factory=dict)
     _high: dict[Axis, Bools] = field(default_factory=dict)
 
@@ -55,7 +58,7 @@ class Candidates:
     def have(self, axis: Axis) -> Bools:
         """More of the tag than the list at rest; and, turning up, than the average title."""
         tag = self.tag(axis)
-        usual = self._everywhere(axis.dial).mean() if axis.sign > 0 else 0
+        usual = max(self._everywhere(axis.dial).mean(), axis.dial.least) if axis.sign > 0 else 0
         having: Bools = tag > max(tag[:SHOWN].mean(), usual) + 1e-6
         return having
 
@@ -72,7 +75,17 @@ class Candidates:
         grades[:SHOWN] = 0
         fewest = FEWEST_LIFTED[: len(axes)][-1]
         bar = np.sort(grades)[-min(fewest, len(grades))]
-        return np.concatenate([np.arange(SHOWN), np.flatnonzero(grades >= max(bar, 1))])
+        lifted = np.concatenate([np.arange(SHOWN), np.flatnonzero(grades >= max(bar, 1))])
+        return self._within_caps(lifted, axes)
+
+    def _within_caps(self, lifted: Ints, axes: Sequence[Axis]) -> Ints:
+        """An author's free places go to the best for these dials, so no list can pass a cap."""
+        if self.caps is None:
+            return lifted
+        merit = self.taste + CAPPED_GAIN * np.mean([self.tag(axis) for axis in axes], axis=0)
+        merit[:SHOWN] = np.inf
+        lifted = lifted[np.argsort(-merit[lifted], kind="stable")]
+        return np.sort(lifted[self.caps.of(lifted).within()])
 
     def _in_top_quartile(self, axis: Axis) -> Bools:
         if axis not in self._high:

@@ -19,8 +19,10 @@ from engine.steering.boosts import SHOWN, Candidates
 from engine.steering.calibration import Calibration
 from engine.steering.controller import Controller, Notches, turned
 from engine.steering.options import RerankOptions
+from engine.steering.retrieval import best_within
 
 MOST_CANDIDATES = 2_000
+FEWEST_CANDIDATES = 40  # where a limit has shut out most of what is plausible
 
 
 class Calibrated(Controller):
@@ -57,7 +59,7 @@ class Calibrated(Controller):
 
     @cached_property
     def _predicted(self) -> Taste:
-        return self.options.scorer.taste(self.users)
+        return self.scorer.taste(self.users)
 
     @cached_property
     def _candidates(self) -> list[Candidates]:
@@ -65,8 +67,17 @@ class Calibrated(Controller):
         found = []
         strangers = self.users.histories.lengths == 0
         for person, scores in enumerate(self.scores({})):
-            allowed = self._predicted.plausible[person] | strangers[person]
-            allowed[best_first(scores, SHOWN)] = True
-            rows = best_first(np.where(allowed, scores, -np.inf), MOST_CANDIDATES)
-            found.append(Candidates(rows, scores[rows], self._use_known))
+            plausible = self._predicted.plausible[person] | strangers[person] | self.users.chosen
+            if self.users.allowed is not None:
+                left = np.count_nonzero(plausible & self.users.allowed)
+                if left < min(FEWEST_CANDIDATES, plausible.sum() / 2):
+                    plausible[best_within(self.caps, scores, FEWEST_CANDIDATES)] = True
+            rest = best_within(self.caps, scores, SHOWN)
+            plausible[rest] = False
+            others = best_first(np.where(plausible, scores, -np.inf), MOST_CANDIDATES - SHOWN)
+            if self.caps:  # one whose author or series is full at rest stays out
+                others = others[self.caps.has_room(rest, others)]
+            rows = np.concatenate([rest, others])
+            caps = self.caps and self.caps.of(rows)
+            found.append(Candidates(rows, scores[rows], self._use_known, caps))
         return found

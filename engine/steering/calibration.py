@@ -94,7 +94,7 @@ class Calibration:
     def _family(self, axes: tuple[Axis, ...]) -> tuple[Boosts, Plan]:
         if axes not in self._families:
             boosts = Boosts(self.candidates, axes, self._still_held(axes))
-            self._families[axes] = boosts, Plan(boosts.outcomes)
+            self._families[axes] = boosts, Plan(boosts.outcomes, axes)
         return self._families[axes]
 
     def _still_held(self, axes: tuple[Axis, ...]) -> list[Dial]:

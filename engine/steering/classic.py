@@ -14,6 +14,8 @@ from engine.steering.controller import Controller, Notches, turned
 
 
 class Classic(Controller):
+    needs_ratings = True
+
     @cached_property
     def home(self) -> Floats:
         """r·u/|u|: where each person stands with every dial at rest."""

@@ -14,8 +14,10 @@ import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.model.directions import Dial
+from engine.scoring.group import Group
 from engine.scoring.scorer import cold_start_scores
 from engine.scoring.users import UserBatch
+from engine.steering.caps import caps_of
 from engine.steering.options import RerankOptions
 from engine.steering.retrieval import retrieve
 
@@ -33,6 +35,7 @@ class ScoreBreakdown:
 
 class Controller(ABC):
     can_hold: ClassVar[bool] = False
+    needs_ratings: ClassVar[bool] = False  # so it knows nothing of titles placed by their tags
 
     def __init__(
         self, users: UserBatch, options: RerankOptions | None = None, held: Sequence[Dial] = ()
@@ -40,6 +43,8 @@ class Controller(ABC):
         self.users = users
         self.model = users.model
         self.options = options or RerankOptions()
+        self.scorer = Group(self.options.scorer) if users.members else self.options.scorer
+        self.caps = caps_of(self.model.dataset, self.options.per_author, self.options.per_series)
         self.held = sorted(held, key=lambda dial: dial.name)
 
     @abstractmethod
@@ -48,7 +53,7 @@ class Controller(ABC):
 
     def _taste(self) -> Floats:
         """People × items: a new array of the scores with every dial at rest."""
-        return self.options.scorer.predict(self.users)
+        return self.scorer.predict(self.users)
 
     def _scale(self, notches: Notches) -> Floats | None:
         """A factor for each person that applies to taste and boosts alike."""
@@ -95,7 +100,7 @@ class Controller(ABC):
 
     def support(self, person: int, row: int) -> Floats:
         """How much each item of a person's history adds to their taste for one item."""
-        return self.options.scorer.support(self.users, person, row)
+        return self.scorer.support(self.users, person, row)
 
     def has_run_out(self, notches: Notches, dial: Dial) -> Bools:
         """For each person, whether the last notch of `dial` had nothing more to offer."""

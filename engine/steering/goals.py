@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats
-from engine.steering.boosts import Outcomes
+from engine.steering.boosts import Axis, Outcomes
 from engine.steering.controller import MOST_NOTCHES
 
 # A notch is a fifth of the room, within these bounds; and never takes more of it than its share.
 SMALLEST_STEP, BOLDEST_STEP = 0.052, 0.08
+BOLDEST_SPECIFIC_STEP = 0.18  # whoever turns up “heist” wants heists, not a slight lean
 SHARE_OF_ROOM = np.array([0, 0.35, 0.62, 0.85, 0.94, 0.99])
 SHARE_OF_JOINT_ROOM = np.array([0, 0.25, 0.45, 0.62, 0.77, 0.9])
 LEEWAY = 0.4  # the share of the room beyond its aim that a dial may take from its later presses
@@ -70,12 +71,13 @@ class Goal(NamedTuple):
 class Plan:
     """For one set of turned dials: the room, and the rise that each notch should come to."""
 
-    def __init__(self, outcomes: Outcomes) -> None:
+    def __init__(self, outcomes: Outcomes, axes: Sequence[Axis]) -> None:
         # The room is that of the list whose weakest dial has the most of what it could have.
         rise = outcomes.rise * _holds(outcomes)
         shares = rise / np.maximum(rise.max(1, keepdims=True), LEAST_RISE)
         room = np.maximum(rise[:, (shares.min(0) + 0.01 * shares.sum(0)).argmax(), None], 0)
-        step = np.clip(room / MOST_NOTCHES, SMALLEST_STEP, BOLDEST_STEP)
+        boldest = [[BOLDEST_SPECIFIC_STEP if axis.dial.specific else BOLDEST_STEP] for axis in axes]
+        step = np.clip(room / MOST_NOTCHES, SMALLEST_STEP, np.array(boldest, np.float32))
         most = room * (SHARE_OF_ROOM if len(room) == 1 else SHARE_OF_JOINT_ROOM)
         self._rises = np.minimum(step * np.arange(MOST_NOTCHES + 1), most).tolist()
         self._room = room[:, 0].tolist()

@@ -1,11 +1,14 @@
 """The options that shape a list, whatever its dials."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.checks import check_types
 from engine.errors import SteerError, unknown
+from engine.plugins.protocols import Taste
+from engine.plugins.scorers import scorer_for
 from engine.scoring.scorer import Scorer
-from engine.scoring.scorers import BY_COSINE, DEFAULT_TASTE, SCORERS
+from engine.scoring.scorers import BY_COSINE, DEFAULT_TASTE
 
 SIMILARITIES = ("cosine", "dot")
 PLACEMENTS = ("centroid", "als_factor", "ridge_fold_in")
@@ -18,12 +21,13 @@ class RerankOptions:
     similarity: str | None = None  # None: cosine for classic, dot for the others
     placement: str = "centroid"  # classic only
     per_author: int | None = None
-    taste: str = DEFAULT_TASTE  # the scorer; classic has its own
+    taste: str | Taste = DEFAULT_TASTE  # the scorer; classic has its own
+    per_series: int | None = None
+    in_order: bool = False  # no sequel before its earlier parts, and no second edition
 
     def __post_init__(self) -> None:
         check_types(self)
-        if self.taste not in SCORERS:
-            raise unknown("taste", self.taste, SCORERS)
+        scorer_for(self.taste)
         if not 0 <= self.variety <= 1:
             raise SteerError(f"A variety of {self.variety} is out of range.", "Use 0 to 1.")
         if not -1 <= self.popularity <= 1:
@@ -32,10 +36,15 @@ class RerankOptions:
             raise unknown("similarity", self.similarity, SIMILARITIES)
         if self.placement not in PLACEMENTS:
             raise unknown("placement", self.placement, PLACEMENTS)
-        if self.per_author is not None and self.per_author < 1:
-            raise SteerError(f"{self.per_author} for each author leaves nothing.", "Use 1 or more.")
+        for each, most in (("author", self.per_author), ("series", self.per_series)):
+            if most is not None and most < 1:
+                raise SteerError(f"{most} for each {each} leaves nothing.", "Use 1 or more.")
 
     @property
+    def taste_name(self) -> str:
+        return scorer_for(self.taste)[0]
+
+    @cached_property
     def scorer(self) -> Scorer:
-        by_cosine = BY_COSINE.get(self.taste) if self.similarity == "cosine" else None
-        return by_cosine or SCORERS[self.taste]
+        by_cosine = BY_COSINE.get(self.taste_name) if self.similarity == "cosine" else None
+        return by_cosine or scorer_for(self.taste)[1]

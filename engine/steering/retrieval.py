@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import NO_ITEM, TINY, Floats, Ints, top_rows
+from engine.arrays import NO_ITEM, TINY, Floats, Ints, best_first, top_rows
 from engine.model.model import Model
+from engine.steering.caps import Caps, caps_of
 from engine.steering.options import RerankOptions
 
 MMR_POOL = 100
@@ -12,36 +13,25 @@ MMR_POOL = 100
 def retrieve(model: Model, scores: Floats, top: int, options: RerankOptions) -> Ints:
     """People × top rows, best first, padded with NO_ITEM."""
     size = max(top, MMR_POOL) if options.variety else top
-    if options.per_author is None:
+    if (caps := caps_of(model.dataset, options.per_author, options.per_series)) is None:
         pools = top_rows(scores, size)
     else:
         pools = np.full((len(scores), size), NO_ITEM)
         for pool, row in zip(pools, scores, strict=True):
-            kept = _capped(model, row, size, options.per_author)
+            kept = best_within(caps, row, size)
             pool[: len(kept)] = kept
     return _diverse(model, scores, pools, top, options.variety) if options.variety else pools
 
 
-def _capped(model: Model, scores: Floats, size: int, per_author: int) -> Ints:
-    """The best `size` items, skipping those of an author who has had their share."""
-    depth = 4 * size
+def best_within(caps: Caps | None, scores: Floats, size: int) -> Ints:
+    """The best `size` items, skipping those whose author or series has had its share."""
+    depth = size if caps is None else 4 * size
     while True:
-        best = top_rows(scores[None], depth)[0]
-        kept = _within_share(model, best[best != NO_ITEM], per_author)
-        if len(kept) >= size or best[-1] == NO_ITEM:
+        best = best_first(scores, depth)
+        kept = best if caps is None else best[caps.of(best).within()]
+        if len(kept) >= size or len(best) < depth:
             return kept[:size]
         depth *= 4
-
-
-def _within_share(model: Model, rows: Ints, per_author: int) -> Ints:
-    listed: dict[str, int] = {}
-    kept = []
-    for row in rows.tolist():
-        author = model.dataset.catalogue.author(row)
-        listed[author] = listed.get(author, 0) + 1
-        if not author or listed[author] <= per_author:
-            kept.append(row)
-    return np.array(kept, np.intp)
 
 
 def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float) -> Ints:
