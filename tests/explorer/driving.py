@@ -11,6 +11,7 @@ from steer_tui.explorer.launch import make_explorer
 from steer_tui.recording.frames import screen_lines
 
 SMALL, LARGE = (80, 24), (160, 50)
+NAMED = {"\n": "enter", "\x1b": "escape"}
 
 
 class Person:
@@ -37,15 +38,15 @@ class Person:
         return [(float(rest), float(now)) for rest, now in pairs]
 
     def notch(self, dial):
-        found = re.search(rf"[▸ ] {dial} +[─━┝┥●·]{{11,}} ([+−]\d)?", self.text)
+        found = re.search(rf"[▸ ] {dial} +[─━┝┥●■·]{{11,}} ([+−]\d)?", self.text)
         return int((found[1] or "0").replace("−", "-"))
 
     async def until(self, condition):
         """For what happens in a worker or on a timer."""
-        for _ in range(1200):
+        for _ in range(1000):
             if condition():
                 return
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(0.03)
         raise AssertionError(self.text)
 
     async def press(self, *keys):
@@ -54,21 +55,32 @@ class Person:
         await self.settle()
 
     async def settle(self):
+        """Until no answer is on its way, and no key is kept for a dialog."""
         await self.pilot.pause()
-        while self.app.answers.busy:
-            await self.app.answers.idle()
+        while self.app.return_code is None and (
+            self.app.answers.busy or self.app.typed_ahead is not None
+        ):
+            await self.until(lambda: not self.app.answers.busy and self.app.typed_ahead is None)
             await self.pilot.pause()
 
-    async def type(self, text):
+    async def type(self, text, *, trickle=False):
         """Quickly: no key waits for the screen to catch up with the one before."""
         for character in text:
-            self.app.post_message(events.Key(character, character))
+            self.app.post_message(events.Key(NAMED.get(character, character), character))
+            if trickle:
+                await asyncio.sleep(0)
         await self.pilot.pause()
         await self.pilot.pause()
 
     async def enter(self, text=""):
         await self.type(text)
         await self.press("enter")
+
+    async def give_examples(self, like, unlike):
+        for titles in (like, unlike):
+            for title in titles:
+                await self.enter(title)
+            await self.press("enter")
 
     def find(self, text):
         y = next(y for y, line in enumerate(self.lines) if text in line)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from engine.ranking.bench import Workbench
+import engine
 from tests.cli.running import run
 from tests.explorer.driving import exploring
 
@@ -13,8 +13,8 @@ BOTH = pytest.mark.parametrize("steering", [[], ["s"]], ids=["calibrated", "clas
 
 
 @BOTH
-async def test_two_personas_under_the_same_dials(film_bench, films, steering):
-    async with exploring(film_bench) as me:
+async def test_two_personas_under_the_same_dials(films, steering):
+    async with exploring(films) as me:
         await me.press(*steering, "c")
         await me.enter("horror")
         await me.press("right", "right", "right")
@@ -28,8 +28,8 @@ async def test_two_personas_under_the_same_dials(film_bench, films, steering):
         assert len(me.means) == 1
 
 
-async def test_one_persona_under_two_controllers(film_bench, films):
-    async with exploring(film_bench) as me:
+async def test_one_persona_under_two_controllers(films):
+    async with exploring(films) as me:
         await me.press("c")
         await me.enter("filter")
         assert "10 in common" in me.text
@@ -41,8 +41,8 @@ async def test_one_persona_under_two_controllers(film_bench, films):
 
 
 @BOTH
-async def test_why_this_adds_up_on_the_screen(film_bench, steering):
-    async with exploring(film_bench) as me:
+async def test_why_this_adds_up_on_the_screen(films, steering):
+    async with exploring(films) as me:
         await me.press(*steering, "right", "right", "down", "left", "tab", "down")
         second = me.titles[1]
         await me.press("w")
@@ -57,58 +57,79 @@ async def test_why_this_adds_up_on_the_screen(film_bench, steering):
 
 
 @BOTH
-async def test_why_not_offers_a_change_that_one_key_applies(film_bench, steering):
-    async with exploring(film_bench) as me:
+async def test_why_not_offers_a_change_that_one_key_applies(films, steering):
+    scarier = films.recommend(
+        "pixar", dials={"scary": 3}, steering="classic" if steering else "calibrated"
+    )
+    sought = next(item for item in scarier.items if item.rank_at_rest is None)
+    async with exploring(films) as me:
         await me.press(*steering)
-        await me.type("nsixth sen")  # the key and the search in one burst
+        await me.type(f"n{sought.title}")  # the key and the search in one burst
         await me.press("enter")
         assert re.search(r"It ranks \d+ for Pixar household", me.text)
         rank = int(re.search(r"brings it to No. (\d+)", me.text)[1])
         await me.press("enter")
-        assert me.titles[rank - 1] == "The Sixth Sense (1999)"
+        assert me.app.scene.listing.ids[rank - 1] == sought.id
+        assert me.titles[rank - 1][:7] == sought.title[:7]
         await me.press("u")
         assert "brings it to" in me.text
 
 
-async def test_why_not_admits_when_it_finds_nothing(film_bench):
-    async with exploring(film_bench) as me:
+async def test_why_not_admits_when_it_finds_nothing(films):
+    async with exploring(films) as me:
         await me.press("s", "n")
         await me.enter("police academy 6")
         assert "No change of up to three dials was found" in me.text
 
 
 @BOTH
-async def test_any_tag_can_be_added_watched_and_removed(film_bench, steering):
-    async with exploring(film_bench) as me:
+async def test_any_tag_can_be_added_watched_and_removed(films, steering):
+    panel = films.panel("pixar")
+    ranker = films.ranker("pixar", steering="classic" if steering else "calibrated")
+    others = (t for t in films.encoded_tags if t in films.pool and t not in panel and t.isalpha())
+    tag = next(
+        t
+        for t in others
+        if ranker.recommend({t: 3}, watch=t).mean > ranker.recommend(watch=t).mean + 0.05
+    )
+    dragged = next(iter(ranker.slopes(tag).drags))
+    async with exploring(films) as me:
         await me.press(*steering, "a")
-        await me.enter("funny")
+        await me.enter(tag)
         await me.press("right", "right", "right", "v", "enter")
         [(rest, now)] = me.means
-        assert "Mean funny" in me.text
+        assert f"Mean {tag}" in me.text
         assert now > rest
         await me.press("i")
-        for words in ("held-out AUC 0.9", "Most", "Least", "What a notch moves", "feel-good"):
+        for words in (
+            f"held-out AUC {films.dial(tag).auc:.2f}",
+            "Most",
+            "Least",
+            "What a notch moves",
+            dragged,
+        ):
             assert words in me.text
         await me.press("escape", "x")
         assert "watched tag, so it stays" in me.text
         await me.press("up", "x")
-        assert f"  {film_bench.model.dial_names[-1]} " not in me.text
+        assert f"Took “{panel[-1]}” off the panel." in me.text
+        assert not re.search(f" {panel[-1]} +[─·]", me.text)
 
 
 @BOTH
-async def test_shaping_the_list(planted_bench, steering):
+async def test_shaping_the_list(planted_model, steering):
     def authors():
         return re.findall(r"Author \d+", me.text)
 
-    async with exploring(planted_bench) as me:
+    async with exploring(planted_model) as me:
         await me.press(*steering, "f")
         assert len(set(authors())) < 10
-        await me.press(*["down"] * 5, "right")
+        await me.press(*["down"] * 6, "right")
         assert len(set(authors())) == len(authors()) == 10
         await me.press("left")
         plain = me.titles
         for ups, presses in (
-            (2, 2 if steering else 1),
+            (3, 2 if steering else 1),
             (1, 4),
             (1, 4),
         ):  # similarity, popularity, variety
@@ -119,8 +140,8 @@ async def test_shaping_the_list(planted_bench, steering):
             assert me.titles == plain
 
 
-async def test_classics_placement_can_be_chosen(film_bench):
-    async with exploring(film_bench) as me:
+async def test_classics_placement_can_be_chosen(films):
+    async with exploring(films) as me:
         await me.press("s", "f", *["down"] * 4)
         by_centroid = me.titles
         await me.press("right")
@@ -131,7 +152,7 @@ async def test_classics_placement_can_be_chosen(film_bench):
 
 
 async def test_the_report_can_be_read_once_it_is_made(planted_folder, tmp_path):
-    async with exploring(Workbench.load(planted_folder, tmp_path)) as me:
+    async with exploring(engine.load(planted_folder, home=tmp_path)) as me:
         await me.press("R")
         assert "No report has been made yet." in me.text
         await me.press("right", "escape")

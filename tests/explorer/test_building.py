@@ -2,11 +2,13 @@ import subprocess
 import sys
 
 from filelock import FileLock
+from textual import events
 
 from engine.cache.store import Store
 from engine.data.locate import fingerprint, locate
 from engine.errors import SteerError
 from steer_tui.explorer.building import FirstBuild
+from tests import planted
 from tests.explorer.driving import exploring, using
 
 
@@ -23,6 +25,24 @@ async def test_a_first_build_shows_its_progress_and_can_be_cancelled(planted_fol
     assert not stage.exists()
 
 
+async def test_a_build_inside_the_explorer_takes_keys_and_a_question_over_it(films, tmp_path):
+    folder = planted.write(tmp_path / "data")
+    stage = Store(films.home).path("data", fingerprint(locate(folder, films.home)))
+    with FileLock(stage.with_suffix(".lock")):
+        async with exploring(films) as me:
+            await me.press("tab", "m", "D")
+            await me.enter(str(folder))
+            await me.until(lambda: "Waiting for another build" in me.text)
+            await me.type("\x1b")
+            me.app.post_message(events.Key("ctrl+q", None))
+            await me.until(lambda: "are not saved" in me.text)
+            await me.until(lambda: not any(worker.name == "_build" for worker in me.app.workers))
+            await me.enter("go back")
+            await me.until(lambda: me.app.screen is me.app.main)
+            assert "Pixar household (edited)" in me.text
+            assert me.app.return_code is None
+
+
 async def test_a_failed_first_build_gives_its_error(tmp_path):
     app = FirstBuild("absent", tmp_path, "dark")
     assert isinstance(await app.run_async(headless=True), SteerError)
@@ -33,14 +53,14 @@ def test_training_inside_the_app_works_under_spawn(planted_folder, tmp_path):
         "import multiprocessing, sys\n"
         "from steer_tui.explorer.building import FirstBuild\n"
         "multiprocessing.set_start_method('spawn')\n"
-        "print(FirstBuild(*sys.argv[1:], 'dark').run(headless=True).model.watched)"
+        "print(FirstBuild(*sys.argv[1:], 'dark').run(headless=True).watched)"
     )
     words = [sys.executable, "-c", script, planted_folder, tmp_path]
     assert subprocess.check_output(words, text=True) == "scary\n"
 
 
-async def test_switching_data_and_back(film_bench, planted_folder):
-    async with exploring(film_bench) as me:
+async def test_switching_data_and_back(films, planted_folder):
+    async with exploring(films) as me:
         await me.press("D")
         assert "downloads 1.4 GB" in me.text
         await me.enter("/no/such/place")

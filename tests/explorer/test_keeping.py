@@ -11,8 +11,6 @@ import pytest
 import engine
 from engine.errors import SteerError
 from engine.folders import user_folder
-from engine.personas.store import saved_personas
-from engine.ranking.bench import Workbench
 from steer_tui.explorer.launch import make_explorer
 from tests import planted
 from tests.cli.running import run, run_json
@@ -24,15 +22,12 @@ EXPORTS = Path(__file__).parents[1] / "personas" / "exports"
 async def make_dial(me, name, like, unlike):
     await me.press("d")
     await me.enter(name)
-    for titles in (like, unlike):
-        for title in titles:
-            await me.enter(title)
-        await me.press("enter")
+    await me.give_examples(like, unlike)
 
 
 @pytest.mark.parametrize("steering", [[], ["s"]], ids=["calibrated", "classic"])
-async def test_a_dial_from_examples_steers_at_once_and_is_kept(film_bench, films, steering):
-    async with exploring(film_bench) as me:
+async def test_a_dial_from_examples_steers_at_once_and_is_kept(films, steering):
+    async with exploring(films) as me:
         await me.press(*steering)
         at_rest = me.titles
         await make_dial(me, "Space", ["2001 a space", "apollo 13"], ["grease"])
@@ -40,14 +35,14 @@ async def test_a_dial_from_examples_steers_at_once_and_is_kept(film_bench, films
         await me.press("right", "right", "right")
         assert me.notch("space") == 3
         assert set(me.titles) != set(at_rest)
-    async with exploring(film_bench) as me:
+    async with exploring(films) as me:
         assert me.notch("space") == 0
     assert films.recommend("pixar", dials={"space": 3}).kept < 10
 
 
 async def test_what_is_saved_survives_a_deleted_cache_and_shifted_rows(tmp_path):
     folder, home = planted.write(tmp_path / "data"), tmp_path / "home"
-    async with exploring(Workbench.load(folder, home)) as me:
+    async with exploring(engine.load(folder, home=home)) as me:
         await make_dial(me, "mine", *([f"book {n}" for n in range(k, k + 4)] for k in (100, 110)))
         assert "held-out AUC" in me.text
         await me.press("N", "a")
@@ -68,9 +63,9 @@ async def test_what_is_saved_survives_a_deleted_cache_and_shifted_rows(tmp_path)
     assert (own["format"], own["like"]) == (1, ["100", "101", "102", "103"])
 
 
-async def test_editing_a_persona_and_undoing_all_of_it(film_bench):
-    shelf = saved_personas(film_bench.recipe)
-    async with exploring(film_bench) as me:
+async def test_editing_a_persona_and_undoing_all_of_it(films):
+    store = films.library.personas
+    async with exploring(films) as me:
         start = me.text
         unwanted = me.titles[0]
         await me.press("tab", "x")
@@ -85,36 +80,36 @@ async def test_editing_a_persona_and_undoing_all_of_it(film_bench):
         await me.enter("pixar")
         assert "built-in persona" in me.text
         await me.enter(" plus")
-        saved = shelf.load("pixar plus")
+        saved = store.load("pixar plus")
         assert (len(saved.history), len(saved.unwanted)) == (15, 1)
         edited = me.titles
         await me.press(*["u"] * 5, "escape")
-        assert (me.text, shelf.names()) == (start, [])
+        assert (me.text, store.load("pixar plus")) == (start, saved)
         await me.press("u")
         assert "Nothing to undo." in me.text
         await me.press(*["U"] * 5)
-        assert (me.titles, shelf.load("pixar plus")) == (edited, saved)
+        assert (me.titles, store.load("pixar plus")) == (edited, saved)
 
 
-async def test_saving_over_a_persona_is_asked_for_and_deleting_can_be_undone(film_bench):
-    shelf = saved_personas(film_bench.recipe)
-    async with exploring(film_bench) as me:
+async def test_saving_over_a_persona_is_asked_for_and_deleting_can_be_undone(films):
+    store = films.library.personas
+    async with exploring(films) as me:
         await me.press("S")
         await me.enter("me")
-        first = shelf.load("me")
+        first = store.load("me")
         await me.press("p", "p", "S")
         await me.enter("me")
         assert "Replace it?" in me.text
         await me.press("enter")
-        assert shelf.load("me") == first
+        assert store.load("me") == first
         await me.press("X", "enter")
-        assert shelf.names() == []
+        assert store.names() == []
         await me.press("u")
-        assert shelf.load("me") == first
+        assert store.load("me") == first
 
 
-async def test_importing_from_inside(film_bench):
-    async with exploring(film_bench) as me:
+async def test_importing_from_inside(films):
+    async with exploring(films) as me:
         await me.press("I")
         await me.enter(str(EXPORTS / "storygraph_export.csv"))
         assert "--data goodbooks" in me.text
@@ -124,12 +119,12 @@ async def test_importing_from_inside(film_bench):
         await me.press("enter")
         assert "Top 10 for me" in me.text
         listed = me.titles
-    async with exploring(film_bench, persona="me") as me:
+    async with exploring(films, persona="me") as me:
         assert me.titles == listed
 
 
-async def test_the_copied_command_and_the_saved_files_give_this_very_list(film_bench, tmp_path):
-    async with exploring(film_bench) as me:
+async def test_the_copied_command_and_the_saved_files_give_this_very_list(films, tmp_path):
+    async with exploring(films) as me:
         await me.press("right", "up", "left", "f", "down", "right", "e", "x", "tab", "m", "x", "y")
         assert "Copied: steer-tui recommend" in me.text
         printed = run_json(*shlex.split(me.app.clipboard)[1:])
@@ -142,11 +137,11 @@ async def test_the_copied_command_and_the_saved_files_give_this_very_list(film_b
     assert [row["id"] for row in rows] == [item["id"] for item in printed["items"]]
 
 
-async def test_the_theme_is_remembered_and_keys_can_be_remapped(film_bench):
-    async with exploring(film_bench) as me:
+async def test_the_theme_is_remembered_and_keys_can_be_remapped(films):
+    async with exploring(films) as me:
         await me.press("t")
     (user_folder() / "keys.toml").write_text('format = 1\nright = "d +"\n')
-    async with exploring(film_bench) as me:
+    async with exploring(films) as me:
         assert not me.app.current_theme.dark
         await me.press("d", "plus", "right")
         assert me.notch("scary") == 2
@@ -162,19 +157,19 @@ async def test_the_theme_is_remembered_and_keys_can_be_remapped(film_bench):
         ("format = 2", "format 1"),
     ],
 )
-def test_a_mistake_in_the_keys_is_named(film_bench, text, message):
+def test_a_mistake_in_the_keys_is_named(films, text, message):
     user_folder().mkdir()
     (user_folder() / "keys.toml").write_text(text + "\n")
     with pytest.raises(SteerError, match=message):
-        make_explorer(film_bench)
+        make_explorer(films)
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"format": 1}', '{"format": 2}'])
-async def test_a_file_that_cannot_be_read_is_named_and_left_alone(film_bench, text):
-    path = saved_personas(film_bench.recipe).path("old")
+async def test_a_file_that_cannot_be_read_is_named_and_left_alone(films, text):
+    path = films.library.personas.path("old")
     path.parent.mkdir(parents=True)
     path.write_text(text)
-    async with exploring(film_bench) as me:
+    async with exploring(films) as me:
         assert "old.json" in me.text.replace(" ", "").replace("\n", "")
         await me.press("right")
     assert run("recommend", "--persona", "old").exit_code == 2

@@ -5,17 +5,17 @@ import random
 import pytest
 from textual import events
 
-from engine.personas.store import saved_personas
-from engine.personas.persona import Entry, Persona
-from steer_tui.explorer.actions import ACTIONS
-from steer_tui.recording.script import read_script
+from engine import Entry, Persona
+from steer_tui.explorer.screen import ALL_BINDINGS
 from steer_tui.recording.timeline import rehearse
+from steer_tui.script.file import read_script
+from steer_tui.script.recorder import Recorder
 from tests.explorer.driving import exploring
 
 # Left out: those that end the run or the recording, and the one that could start a download.
 KEYS = [
-    action.keys.split()[0]
-    for name, action in ACTIONS.items()
+    binding.key.split(",")[0].replace("?", "question_mark")
+    for name, binding in ALL_BINDINGS.items()
     if name not in ("quit", "record", "switch-data", "palette")
 ] + ["up", "down", "left", "right", "right", "enter", "escape"] * 3
 IN_DIALOGS = ["enter", "enter", "enter", "down", "escape", "b", "1", "[", "/"]
@@ -23,19 +23,19 @@ SIZES = [(80, 24), (160, 50), (124, 30), (100, 30), (60, 16), (20, 6), (1, 1), (
 
 
 @pytest.mark.parametrize(("seed", "persona"), [(1, "reader"), (2, "nobody"), (3, "everything")])
-async def test_random_keys(planted_bench, tmp_path, monkeypatch, seed, persona):
+async def test_random_keys(planted_model, planted_build, tmp_path, monkeypatch, seed, persona):
     monkeypatch.chdir(tmp_path)
     everything = Persona(
-        "everything", "everything", "", tuple(map(Entry, planted_bench.catalogue.ids))
+        "everything", "everything", "", tuple(map(Entry, planted_build.model.dataset.catalogue.ids))
     )
-    saved_personas(planted_bench.recipe).save(everything)
+    planted_model.library.personas.save(everything)
     chance, views = random.Random(seed), set()
-    async with exploring(planted_bench, persona=persona) as me:
+    async with exploring(planted_model, persona=persona) as me:
         assert ("is left to list" in me.text) == (persona == "everything")
         app = me.app
         for step in range(300):
             if step == 20:
-                app.toggle_recording(tmp_path / "random.steer")
+                app.recorder = Recorder(app.session, tmp_path / "random.steer")
             if chance.random() < 0.05:
                 await me.pilot.resize_terminal(*chance.choice(SIZES))
             elif chance.random() < 0.05 and app.size.height > 6:
@@ -50,9 +50,9 @@ async def test_random_keys(planted_bench, tmp_path, monkeypatch, seed, persona):
                 app.post_message(events.Key(key, key if len(key) == 1 else None))
             await me.pilot.pause(0.001)
             views.add(app.state.view)
-        live = app.session.scene.listing.rows
+        live = app.session.scene.listing.ids
     assert len(views) >= 6
     *_, (_, replayed) = rehearse(
-        read_script(str(tmp_path / "random.steer")), lambda _: planted_bench
+        read_script(str(tmp_path / "random.steer")), lambda _: planted_model
     )
-    assert replayed.listing.rows == live
+    assert replayed.listing.ids == live

@@ -3,14 +3,13 @@
 import pytest
 from textual import events
 
-from engine.personas.store import saved_personas
-from engine.personas.persona import Entry, Persona
+from engine import Entry, Persona
 from tests.explorer.driving import LARGE, SMALL, exploring
 
 
 @pytest.mark.parametrize("size", [SMALL, (100, 30), (124, 30), LARGE])
-async def test_the_first_screen_is_whole(film_bench, films, size):
-    async with exploring(film_bench, size) as me:
+async def test_the_first_screen_is_whole(films, size):
+    async with exploring(films, size) as me:
         for words in (
             "Pixar household",
             "Toy Story",
@@ -20,15 +19,15 @@ async def test_the_first_screen_is_whole(film_bench, films, size):
             "q quit",
         ):
             assert words in me.text
-        assert [me.notch(dial) for dial in films.dial_names] == [0] * 9
+        assert [me.notch(dial) for dial in films.panel("pixar")] == [0] * len(films.panel("pixar"))
         assert films.recommend("pixar").items[-1].title in me.text
         assert "10 of the unsteered 10 remain" in me.text
         assert "along scary" in me.text
 
 
-async def test_turning_scary_up_moves_the_list_as_recommend_does(film_bench, films):
+async def test_turning_scary_up_moves_the_list_as_recommend_does(films):
     expected = films.recommend("pixar", dials={"scary": 3})
-    async with exploring(film_bench) as me:
+    async with exploring(films) as me:
         await me.press("right", "l", "right")
         assert me.notch("scary") == 3
         assert me.means == [(round(expected.mean_at_rest, 2), round(expected.mean, 2))]
@@ -39,9 +38,9 @@ async def test_turning_scary_up_moves_the_list_as_recommend_does(film_bench, fil
         assert "▼" in me.text
 
 
-async def test_choosing_nudging_and_resetting(film_bench, films):
-    second = films.dial_names[1]
-    async with exploring(film_bench) as me:
+async def test_choosing_nudging_and_resetting(films):
+    second = films.panel("pixar")[1]
+    async with exploring(films) as me:
         at_rest = me.titles
         await me.press("right", "j", "h", "left")
         assert (me.notch("scary"), me.notch(second)) == (1, -2)
@@ -52,18 +51,46 @@ async def test_choosing_nudging_and_resetting(film_bench, films):
         assert (me.notch("scary"), me.notch(second), me.titles) == (0, 0, at_rest)
 
 
-async def test_a_dial_stops_where_it_has_nothing_to_offer(film_bench):
-    async with exploring(film_bench, persona="horror") as me:
-        await me.press("up", *["left"] * 5)
-        assert me.notch("coming of age") > -5
-        assert "Nothing less coming of age to offer." in me.text
+async def test_a_dial_stops_where_it_has_nothing_to_offer(films):
+    reaches = ((dial, films.ranker("pixar").reach(dial)[0]) for dial in films.panel("pixar"))
+    dial, lowest = next((dial, lowest) for dial, lowest in reaches if lowest > -5)
+    note = f"Nothing less {dial} to offer within this taste."
+    async with exploring(films) as me:
+        await me.press(*["down"] * films.panel("pixar").index(dial), *["left"] * 5)
+        assert me.notch(dial) == lowest
+        assert note in me.text
         await me.press("s", *["left"] * 6)
         assert "classic" in me.lines[0]
-        assert me.notch("coming of age") == -5
+        assert me.notch(dial) == -5
+        assert note not in me.text
+        await me.press("s")
+        assert note in me.text
 
 
-async def test_personas_change_under_the_same_dials(film_bench):
-    async with exploring(film_bench) as me:
+async def test_a_held_dial_steers_as_recommend_does_until_it_is_let_go(films):
+    dial = "violent"
+    held, free = (
+        [item.title[:7] for item in films.recommend("user:1", dials={"scary": 3}, hold=hold).items]
+        for hold in ([dial], [])
+    )
+    assert held != free
+    async with exploring(films, persona="user:1") as me:
+        await me.press("right", "right", "right", *["down"] * films.panel("user:1").index(dial))
+        plot = me.lines[-4:-2]
+        await me.press("H", "y")
+        assert [title[:7] for title in me.titles] == held
+        assert "■" in me.text
+        assert f"--hold {dial}" in me.app.clipboard
+        await me.press("H", "H", "0")
+        assert me.lines[-3][40:] == plot[1][40:]  # each other notch would let go of it
+        await me.press("H")
+        assert [title[:7] for title in me.titles] == free
+        await me.press("H", "right")
+        assert (me.notch(dial), "■" in me.text) == (1, False)
+
+
+async def test_personas_change_under_the_same_dials(films):
+    async with exploring(films) as me:
         await me.press("right", "p")
         assert "Top 10 for Horror devotee" in me.text
         assert "Halloween" in me.text
@@ -75,8 +102,8 @@ async def test_personas_change_under_the_same_dials(film_bench):
         assert "Top 10 for User 42" in me.text
 
 
-async def test_the_mouse_sets_drags_and_chooses(film_bench):
-    async with exploring(film_bench) as me:
+async def test_the_mouse_sets_drags_and_chooses(films):
+    async with exploring(films) as me:
         await me.click("●", right=2)
         assert me.notch("scary") == 2
         x, y = me.find("●")
@@ -91,12 +118,12 @@ async def test_the_mouse_sets_drags_and_chooses(film_bench):
         assert f"No. 3 {third}" in me.text
 
 
-async def test_help_palette_and_quit(film_bench):
-    async with exploring(film_bench) as me:
+async def test_help_palette_and_quit(films):
+    async with exploring(films) as me:
         await me.press("question_mark")
         assert "Reset all dials" in me.text
         await me.press("pagedown", "pagedown", "pagedown")
-        assert "non-commercial" in me.text
+        assert films.data.credit in " ".join(me.text.split())
         await me.press("escape", "ctrl+p")
         await me.type("arthouse")
         await me.until(lambda: "Persona: Arthouse" in me.text and "Reset" not in me.text)
@@ -106,23 +133,23 @@ async def test_help_palette_and_quit(film_bench):
     assert me.app.return_code == 0
 
 
-async def test_no_color_still_shows_the_cursor_the_persona_and_the_bars(film_bench, monkeypatch):
+async def test_no_color_still_shows_the_cursor_the_persona_and_the_bars(films, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with exploring(film_bench) as me:
+    async with exploring(films) as me:
         await me.press("right", "down", "down")
         assert me.app.no_color
-        assert f"▸ {film_bench.model.dial_names[2]}" in me.text
+        assert f"▸ {films.panel('pixar')[2]}" in me.text
         assert "▸ Pixar household" in me.text
         assert "━╸·" in me.text
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])
-async def test_titles_stay_text_and_wide_ones_stay_in_line(planted_bench, size):
-    rest = planted_bench.catalogue.ids[10 : planted_bench.dataset.n_items]
-    saved_personas(planted_bench.recipe).save(
+async def test_titles_stay_text_and_wide_ones_stay_in_line(planted_model, planted_build, size):
+    rest = planted_build.model.dataset.catalogue.ids[10 : planted_model.data.items]
+    planted_model.library.personas.save(
         Persona("[b]all", "[b]all", "[/x]", tuple(map(Entry, rest)))
     )
-    async with exploring(planted_bench, size, "[b]all") as me:
+    async with exploring(planted_model, size, "[b]all") as me:
         for text in (
             "Fate [/zero]",
             "[REC]",

@@ -10,7 +10,7 @@ from rich.segment import Segment
 from steer_tui.recording import gif, timeline
 from steer_tui.recording.frames import Frame
 from steer_tui.recording.player import Scripted
-from steer_tui.recording.script import read_script
+from steer_tui.script.file import read_script
 from tests.cli.running import run
 from tests.explorer.driving import using
 
@@ -18,7 +18,7 @@ SHORT = "persona pixar\ncaption Amélie & <friends>\npause 1.5\nnudge scary +2\n
 
 
 @pytest.fixture
-def render(film_bench, tmp_path):
+def render(films, tmp_path):
     (tmp_path / "short.steer").write_text(SHORT, "utf-8")
 
     def rendered(name, *options, script=tmp_path / "short.steer"):
@@ -29,7 +29,7 @@ def render(film_bench, tmp_path):
     return rendered
 
 
-async def test_the_cast_ends_on_the_same_text_as_the_live_screen(film_bench, render):
+async def test_the_cast_ends_on_the_same_text_as_the_live_screen(films, render):
     path = await asyncio.to_thread(render, "demo.cast", script="sixth-sense")
     header, *events = map(json.loads, path.read_text("utf-8").splitlines())
     screen = pyte.Screen(header["width"], header["height"])
@@ -37,7 +37,7 @@ async def test_the_cast_ends_on_the_same_text_as_the_live_screen(film_bench, ren
 
     script = read_script("sixth-sense")
     first, *beats = timeline.beats(script)
-    async with using(Scripted(timeline.fresh_session(script, lambda _: film_bench), first)) as me:
+    async with using(Scripted(timeline.fresh_session(script, lambda _: films), first)) as me:
         for beat in beats:
             me.app.perform(beat)
         await me.pilot.pause()
@@ -88,5 +88,5 @@ def test_the_svg_is_the_last_frame_with_text_as_text(render):
         (["--out", "x.svg", "--theme", "x"], "no theme"),
     ],
 )
-def test_bad_options_are_named(film_bench, options, message):
+def test_bad_options_are_named(films, options, message):
     assert message in run("record", "tour", *options).stderr

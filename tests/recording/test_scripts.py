@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine import Entry, Persona
 from engine.folders import user_folder
-from engine.personas.store import saved_personas
-from engine.personas.persona import Entry, Persona
-from steer_tui.explorer.session.command import Command
 from steer_tui.recording import timeline
 from steer_tui.recording.player import Player
-from steer_tui.recording.script import read_script, shipped_names
+from steer_tui.script.file import read_script, shipped_names
+from steer_tui.script.recorder import Recorder
+from steer_tui.script.words import Words
 from tests.cli.running import run
 from tests.explorer.driving import exploring, using
 
@@ -28,11 +28,11 @@ def player(path, bench, speed=1):
 
 @given(st.lists(st.text(st.sampled_from("ab \"'#\\=é"), max_size=6), max_size=4))
 def test_any_arguments_survive_being_written_down(args):
-    assert Command.parse(str(Command("seen", *args))) == Command("seen", *args)
+    assert Words.parse(str(Words("seen", *args))) == Words("seen", *args)
 
 
-async def test_a_live_recording_reads_well_and_replays_to_the_same_lists(film_bench):
-    async with exploring(film_bench) as me:
+async def test_a_live_recording_reads_well_and_replays_to_the_same_lists(films):
+    async with exploring(films) as me:
         await me.press("p", "right", "ctrl+r")
         assert "● REC" in me.lines[0]
         path = me.app.recorder.path
@@ -54,30 +54,30 @@ async def test_a_live_recording_reads_well_and_replays_to_the_same_lists(film_be
         assert line in unfinished.splitlines()
     assert 'seen "' in unfinished
     assert run("replay", path, "--check").exit_code == 0
-    async with using(player(path, film_bench)) as me:
+    async with using(player(path, films)) as me:
         while "take over" in me.text:
             await me.press("right")
         assert me.titles == live
 
 
-async def test_undoing_past_the_start_and_saving_over_a_persona_still_replay(film_bench, tmp_path):
-    shelf = saved_personas(film_bench.recipe)
-    shelf.save(Persona("me", "me", "", (Entry("1", 4.5), Entry("2762")), (Entry("260"),)))
-    async with exploring(film_bench, persona="me") as me:
+async def test_undoing_past_the_start_and_saving_over_a_persona_still_replay(films, tmp_path):
+    store = films.library.personas
+    store.save(Persona("me", "me", "", (Entry("1", 4.5), Entry("2762")), (Entry("260"),)))
+    async with exploring(films, persona="me") as me:
         await me.press("right", "right")
-        me.app.toggle_recording(tmp_path / "demo.steer")
+        me.app.recorder = Recorder(me.app.session, tmp_path / "demo.steer")
         await me.press("u", "tab", "m", "S", "enter", "u", "u", "U", "U")
-    saved = shelf.load("me")
+    saved = store.load("me")
     assert len(saved.history) == 3
     assert run("replay", tmp_path / "demo.steer", "--check").exit_code == 0
-    assert shelf.load("me") == saved
+    assert store.load("me") == saved
 
 
-async def test_replay_pauses_steps_changes_speed_and_hands_over(film_bench, tmp_path):
+async def test_replay_pauses_steps_changes_speed_and_hands_over(films, tmp_path):
     path = script(
         tmp_path, "caption Look\npause 600\nnudge scary +1\npause 600\nnudge scary +1\npause 0"
     )
-    async with using(player(path, film_bench)) as me:
+    async with using(player(path, films)) as me:
         await me.press("space", "plus", "p")
         assert all(words in me.text for words in ("Look", "paused", "speed 2×", "for Pixar"))
         await me.press("right")
@@ -90,7 +90,7 @@ async def test_replay_pauses_steps_changes_speed_and_hands_over(film_bench, tmp_
 
 
 def test_check_shows_the_difference_after_a_retraining(planted_folder, tmp_path):
-    path = script(tmp_path, f"# mine\ndata {planted_folder}\npersona other\nnudge funny +2\n")
+    path = script(tmp_path, f"# mine\ndata {planted_folder}\nsteering classic\nnudge funny +2\n")
     home = ("--home", tmp_path / "home")
     assert "holds no lists" in run("replay", path, "--check", *home).stdout
     run("replay", path, "--update", *home)
@@ -117,7 +117,7 @@ def test_check_shows_the_difference_after_a_retraining(planted_folder, tmp_path)
         ("__import__('os').system('true')", "no action"),
     ],
 )
-def test_a_bad_line_is_named(film_bench, tmp_path, line, message):
+def test_a_bad_line_is_named(films, tmp_path, line, message):
     path = script(tmp_path, f"format 1\n\n# a note\n{line}\n")
     for words in (["replay", path, "--check"], ["record", path, "--out", tmp_path / "x.cast"]):
         result = run(*words)
@@ -143,7 +143,7 @@ def test_a_script_as_windows_saves_it_reads_the_same(tmp_path):
         assert read_script(str(tmp_path / "other")).steps == plain
 
 
-def test_a_script_writes_nothing(film_bench, tmp_path):
+def test_a_script_writes_nothing(films, tmp_path):
     lines = "save-persona me\nnew-dial x like Alien unlike Grease\ntheme light\n"
     lines += f"save-list {tmp_path}/x.csv"
     assert run("record", script(tmp_path, lines), "--out", tmp_path / "x.cast").exit_code == 0
@@ -152,7 +152,7 @@ def test_a_script_writes_nothing(film_bench, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["sixth-sense", "tour", "classic-vs-calibrated"])
-def test_the_shipped_scripts_run(film_bench, name):
+def test_the_shipped_scripts_run(films, name):
     assert name in shipped_names()
-    scenes = [scene for _, scene in timeline.rehearse(read_script(name), lambda _: film_bench)]
-    assert len({tuple(scene.listing.rows) for scene in scenes}) >= 4
+    scenes = [scene for _, scene in timeline.rehearse(read_script(name), lambda _: films)]
+    assert len({tuple(scene.listing.ids) for scene in scenes}) >= 4
