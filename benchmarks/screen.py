@@ -4,9 +4,11 @@ python -m benchmarks.screen --data DATA
 """
 
 import argparse
+import asyncio
 import fcntl
 import os
 import pty
+import resource
 import select
 import statistics
 import struct
@@ -16,14 +18,30 @@ import termios
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, thread_time
+from typing import Any
+from unittest.mock import patch
+
+from textual import events
+
+import engine
+from engine.folders import home_folder
+from steer_tui.explorer.launch import make_explorer
 
 RIGHT, LEFT, DOWN = b"\x1b[C", b"\x1b[D", b"\x1b[B"
 # Up and down again on one dial after another, so that choosing a dial is timed too.
-KEYS = [RIGHT, RIGHT, RIGHT, LEFT, LEFT, DOWN] * 30
+KEYS = [RIGHT, RIGHT, RIGHT, LEFT, LEFT, DOWN] * 15
 PAINT = b"48;2;"  # a background colour: the first one is the first frame
 QUIET = 0.08  # seconds without output that end a frame
 STARTS = 9
+BARE = "benchmarks.bare_apps"
+OPENINGS = {
+    "a dial's card": ["i"],
+    "the title search": ["n"],
+    "a search, as it is typed": [*"the st"],
+    "why not": ["enter"],
+    "the report": ["R"],
+}
 
 
 @contextmanager
@@ -58,14 +76,21 @@ def last_output(screen: int) -> float:
     return last
 
 
-def start_seconds(words: list[str], text: bytes, env: dict[str, str]) -> float:
-    started = perf_counter()
+def start_seconds(words: list[str], text: bytes, env: dict[str, str]) -> tuple[float, float]:
+    """To the first frame: on the clock, and of CPU time."""
+    started, used = perf_counter(), children_cpu()
     with running(words, (80, 24), env) as screen:
         wait_for(screen, text)
-        return perf_counter() - started
+        elapsed = perf_counter() - started
+    return elapsed, children_cpu() - used
 
 
-def key_p95(words: list[str], size: tuple[int, int], env: dict[str, str]) -> float:
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def key_seconds(words: list[str], size: tuple[int, int], env: dict[str, str]) -> list[float]:
     """From writing a key to the last byte of the frame that answers it."""
     times = []
     with running(words, size, env) as screen:
@@ -76,40 +101,82 @@ def key_p95(words: list[str], size: tuple[int, int], env: dict[str, str]) -> flo
             os.write(screen, key)
             select.select([screen], [], [], 5)
             times.append(last_output(screen) - pressed)
-    return statistics.quantiles(times, n=20)[-1]
+    return times
+
+
+async def show_longest_blocks(data: str) -> None:
+    """The most CPU time that the screen's thread spends between two turns of its event loop."""
+    blocks, run = [0.0], asyncio.Handle._run
+
+    def timed(handle: Any) -> None:
+        started = thread_time()
+        run(handle)
+        blocks.append(thread_time() - started)
+
+    app = make_explorer(engine.load(data))
+    async with app.run_test(size=(160, 50)) as pilot:
+        await pilot.pause(1)
+        for what, keys in OPENINGS.items():
+            blocks.clear()
+            with patch.object(asyncio.Handle, "_run", timed):
+                for key in keys:
+                    app.post_message(events.Key(key, None))
+                    await asyncio.sleep(0.3)
+                while app.answers.busy or app.typed_ahead is not None:
+                    await asyncio.sleep(0.1)
+                await asyncio.sleep(0.5)
+            print(f"Longest block of the screen's thread, {what}: {1000 * max(blocks):.0f} ms")
 
 
 def show(what: str, ours: float, theirs: float, against: str) -> None:
     print(
         f"{what}: {1000 * ours:.0f} ms against {1000 * theirs:.0f} ms for {against}: "
-        f"{ours / theirs:.2f}× (target: at most 2×)"
+        f"{ours / theirs:.2f}×"
     )
+
+
+def show_starts(explorer: list[str], env: dict[str, str]) -> None:
+    """The least of interleaved runs, which other work on the machine disturbs least."""
+    starts = [
+        (*start_seconds(explorer, b"Top 10", env), *start_seconds([BARE, "empty"], PAINT, env))
+        for _ in range(STARTS)
+    ]
+    ours, our_cpu, theirs, their_cpu = map(min, zip(*starts, strict=True))
+    show(f"Warm start, least of {STARTS}", ours, theirs, "an empty app")
+    show(f"Warm start, least CPU time of {STARTS}", our_cpu, their_cpu, "an empty app")
+
+
+def show_keys(explorer: list[str], env: dict[str, str]) -> None:
+    for size in ((80, 24), (160, 50)):
+        ours, theirs = (
+            statistics.quantiles(key_seconds(words, size, env), n=20)
+            for words in (explorer, [BARE, "table"])
+        )
+        for name, at in (("median", 9), ("p95", 18)):
+            show(f"Key to frame at {size[0]}×{size[1]}, {name}", ours[at], theirs[at], "a table")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", required=True)
-    data = parser.parse_args().data
-    explorer, bare = ["steer_tui", "--data", data], ["benchmarks.bare_apps"]
-    subprocess.run([sys.executable, "-m", "steer_tui", "build", "--data", data], check=True)
+    parser.add_argument("--only", choices=["start", "keys", "blocks"])
+    options = parser.parse_args()
+    explorer = ["steer_tui", "--data", options.data]
+    if not (home_folder() / "report" / "report.json").exists():
+        print("There is no report to open: `steer-tui report` makes one.")
+    # An installed package has its bytecode, as Textual does here.
+    unset = ("NO_COLOR", "PYTHONDONTWRITEBYTECODE")
+    env = {name: value for name, value in os.environ.items() if name not in unset}
+    env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
     with TemporaryDirectory() as user:
-        # An installed package has its bytecode, as Textual does here.
-        unset = ("NO_COLOR", "PYTHONDONTWRITEBYTECODE")
-        env = {name: value for name, value in os.environ.items() if name not in unset}
-        env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "STEER_TUI_USER_DIR": user}
-        starts = [
-            (start_seconds(explorer, b"Top 10", env), start_seconds([*bare, "empty"], PAINT, env))
-            for _ in range(STARTS)
-        ]
-        show(
-            "Warm start, median", *map(statistics.median, zip(*starts, strict=True)), "an empty app"
-        )
-        films = ["steer_tui", "--home", f"{user}/home"]
-        first, *warm = (start_seconds(films, b"Top 10", env) for _ in range(1 + STARTS))
-        print(f"On films: first start {first:.1f} s; warm, median {statistics.median(warm):.2f} s")
-        for size in ((80, 24), (160, 50)):
-            ours, theirs = (key_p95(words, size, env) for words in (explorer, [*bare, "table"]))
-            show(f"Key to frame at {size[0]}×{size[1]}, p95", ours, theirs, "a table")
+        env["STEER_TUI_USER_DIR"] = os.environ["STEER_TUI_USER_DIR"] = user
+        engine.load(options.data)  # so that each start is a warm one
+        if options.only in (None, "start"):
+            show_starts(explorer, env)
+        if options.only in (None, "keys"):
+            show_keys(explorer, env)
+        if options.only in (None, "blocks"):
+            asyncio.run(show_longest_blocks(options.data))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """Flows that write or delete a person's files. Each looks at the file as it is now, and asks."""
 
 from collections.abc import Awaitable
+from typing import TYPE_CHECKING
 
-from engine import Imported, Persona, SteerError
+from engine import Persona, SteerError
 from engine.data.text import clean
 from steer_tui.explorer.dialogs import Choice
 from steer_tui.explorer.flows.questions import confirm_overwrite, pick, prompt, typed_path
@@ -16,6 +17,9 @@ from steer_tui.session.persona_commands import (
     ResumePersona,
     SavePersona,
 )
+
+if TYPE_CHECKING:
+    from engine import Imported  # the readers of exports would slow every start
 
 UNSAVED = "Unsaved edits"
 
@@ -51,7 +55,7 @@ async def _about_conflict(host: Host, there: Persona) -> str:
 
 
 async def import_history(host: Host) -> None:
-    def read(text: str) -> Imported:
+    def read(text: str) -> "Imported":
         imported = host.model.library.import_history(typed_path(text))
         imported.persona("")  # refuses an export that gives no taste
         return imported
