@@ -1,0 +1,1 @@
+"""What everyday words mean: a written vocabulary, and an optional sentence model."""
