@@ -1,7 +1,10 @@
 """Keeps text from outside as plain text."""
 
+import codecs
 import re
 import unicodedata
+from encodings.aliases import aliases
+from typing import NamedTuple
 
 from engine.errors import SteerError
 
@@ -12,17 +15,50 @@ _INVISIBLE = re.compile(
 )
 
 
-def decode(raw: bytes) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or Windows-1252, without its byte order mark."""
+class Decoded(NamedTuple):
+    text: str
+    encoding: str  # "" for UTF-8, which goes without saying
+
+
+def decoded(raw: bytes, encoding: str | None = None) -> Decoded:
+    """A file's text, without its byte order mark.
+
+    UTF-8 and UTF-16 show themselves. Any other file is in `encoding`, or else Windows-1252.
+    """
     from charset_normalizer import from_bytes
 
     # Left to choose among every code page, it takes a few Western accents for another script.
-    # Nearly any bytes pass as cp1252, so that comes last.
-    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    page = checked_encoding(encoding or "cp1252")
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", page], threshold=100)
+    # Nearly any bytes pass as a code page, so that comes last.
+    last = "utf_8" if page.startswith(("utf_16", "utf_32")) else page
+    match = min(matches, key=lambda match: match.encoding == last, default=None)
     if match is None:
-        raise SteerError("The file is not text in UTF-8, UTF-16 or cp1252.", "Save it as UTF-8.")
-    return str(match)
+        raise SteerError(
+            f"The file is not text in UTF-8, UTF-16 or {encoding or page}.",
+            "Save it as UTF-8, or name its encoding.",
+        )
+    used = (
+        encoding if encoding and match.encoding == page else match.encoding.replace("utf_", "UTF-")
+    )
+    return Decoded(str(match), "" if match.encoding in ("utf_8", "ascii") else used)
+
+
+def decode(raw: bytes) -> str:
+    return decoded(raw).text
+
+
+def checked_encoding(name: str) -> str:
+    """Python's own name for an encoding: “Windows-1251” is “cp1251”."""
+    try:
+        "".encode(name)  # refuses the codecs that are not for text
+        codec = codecs.lookup(name).name.replace("-", "_").removesuffix("_sig")
+    except (LookupError, ValueError) as error:
+        raise SteerError(
+            f"There is no encoding “{shortened(name)}”.",
+            "Give one such as cp1250, cp1251, latin-1, mac-roman, shift-jis or gbk.",
+        ) from error
+    return aliases.get(codec, codec)
 
 
 def clean(text: str) -> str:

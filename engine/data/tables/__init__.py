@@ -1,1 +1,1 @@
-"""Reads CSV, TSV, JSON Lines and Parquet files, as people save them: for data sets and imports."""
+"""Reads tables in any format, as people save them: for data sets and imports."""
