@@ -125,7 +125,10 @@ def _several(name: str, cell: Fact | list[str]) -> list[Any]:
 def _by_column(limit: Limit, name: str, cells: list[Any]) -> Bools:
     is_text = any(isinstance(cell, str | list) for cell in cells)
     if is_text and limit.sign in ("=", "!="):
-        return _by_text(limit, name, [_several(name, cell) for cell in cells])
+        # “genre=horror|sci-fi” lets either through, and “genre!=horror|sci-fi” neither.
+        values, each = [_several(name, cell) for cell in cells], _several(name, limit.value)
+        masks = [_by_text(Limit(limit.name, limit.sign, one), name, values) for one in each]
+        return np.asarray(np.any(masks, axis=0) if limit.sign == "=" else np.all(masks, axis=0))
     if is_text and _DATE.fullmatch(limit.value):
         days = (_DATE.match(str(cell)) for cell in cells)
         compare, length = _COMPARISONS[limit.sign], len(limit.value)

@@ -149,7 +149,7 @@ def _among(model: "engine.Recommender", among: str) -> str | list[str]:
     listed = model.library.import_history(Path(among).expanduser())
     if missing := len(listed.unmatched):
         say(f"{count(missing, 'title')} of {among} not found.", "yellow", stderr=True)
-    return [match.id for match in listed.matched]
+    return listed.item_ids
 
 
 def _parse_dials(settings: list[str]) -> dict[str, float]:

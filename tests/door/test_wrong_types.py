@@ -45,7 +45,7 @@ def owners(shop, tmp_path):
 def sound(shop, planted_build, planted_folder, tmp_path):
     """A value that is in order, for each argument that has to be given."""
     return {
-        **dict.fromkeys(["name", "title", "text"], "reader"),
+        **dict.fromkeys(["name", "title", "text", "key"], "reader"),
         **dict.fromkeys(["id", "item_id"], "50"),
         **{name: [] for name in ("forget", "seen", "exclude")},
         **{"persona": "reader", "dial": "funny", "among": ["funny"], "notch": 1},
