@@ -1,5 +1,7 @@
 """The first screen."""
 
+import re
+
 import pytest
 from textual import events
 
@@ -34,8 +36,10 @@ async def test_turning_scary_up_moves_the_list_as_recommend_does(films):
         assert f"{expected.kept} of the unsteered 10 remain" in me.text
         assert me.text.count(" new ") == 10 - expected.kept
         assert [title[:7] for title in me.titles] == [item.title[:7] for item in expected.items]
-        assert "▲" in me.text
-        assert "▼" in me.text
+        climbs = [(item.rank_at_rest or n) - n for n, item in enumerate(expected.items, 1)]
+        marks = [f"▲{by}" if by > 0 else f"▼{-by}" for by in climbs if by]
+        assert marks
+        assert re.findall(r"[▲▼]\d", me.text) == marks
 
 
 async def test_choosing_nudging_and_resetting(films):
