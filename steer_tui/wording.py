@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from engine.data.text import clean
 
 if TYPE_CHECKING:
-    from engine import DialInfo, Recommender
+    from engine import DialInfo, Recommender, Request
 
 PLACED = "◇"  # marks a title that is placed by its tags
 
@@ -47,6 +47,14 @@ def byline(model: "Recommender", item_id: str, most_genres: int | None = None) -
     return " · ".join(filter(None, parts))
 
 
+def request_reading(request: "Request") -> str:
+    parts = [f"{name} {signed(notch)}" for name, notch in request.dials.items()]
+    parts += [f"{name} held" for name in request.hold]
+    if request.popularity:
+        parts.append("well known" if request.popularity > 0 else "little known")
+    return " · ".join([*parts, *request.where])
+
+
 def card_rows(facts: Mapping[str, Any]) -> dict[str, str]:
     """What is known of a title, in words, by what each line is about."""
     part, last = facts.get("part"), facts.get("last part")
@@ -60,6 +68,7 @@ def card_rows(facts: Mapping[str, Any]) -> dict[str, str]:
         "series": f"{facts['series']}{place}" if facts["series"] else "",
         "themes": ", ".join(facts["themes"] or ()),
     }
+    rows["link"] = rows.pop("link", "")  # last
     return {
         n: text for n, text in rows.items() if text and n not in ("part", "last part", "renown")
     }

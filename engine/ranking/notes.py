@@ -29,10 +29,8 @@ def about_setup(controller: Controller, steering: str, unrated: int) -> Iterator
 
 def about_group(shared: int, own_top: int) -> Iterator[str]:
     if shared < FEWEST_SHARED:
-        yield (
-            f"There is little common ground: their own top {own_top}s share {shared or 'no'} "
-            f"title{'s' * (shared != 1)}. These are the least bad for whoever likes them least."
-        )
+        titles = f"{shared or 'no'} title{'s' * (shared != 1)}"
+        yield f"There is little common ground: their own top {own_top}s share {titles}."
 
 
 def about_dials(controller: Controller, notches: Notches) -> Iterator[str]:

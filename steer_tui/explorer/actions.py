@@ -3,10 +3,21 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from steer_tui.explorer.flows import data, dials, export, palette, personas, recording, saving
+from steer_tui.explorer.flows import (
+    asking,
+    data,
+    dials,
+    export,
+    importing,
+    palette,
+    personas,
+    recording,
+    saving,
+)
 from steer_tui.explorer.host import Host, Outcome
 from steer_tui.session.command import Command, Redo, Undo
 from steer_tui.session.dial_commands import Hold, Release, Reset, SetSteering
+from steer_tui.session.request_commands import LessLike, MoreLike
 from steer_tui.session.view_commands import SetTheme
 
 
@@ -39,6 +50,25 @@ GROUPED = {
         Action("undo", "u", "Undo", lambda host: Undo()),
         Action("redo", "U", "Redo", lambda host: Redo()),
     ],
+    "Choose": [
+        Action("ask", "/", "Ask in words", asking.ask_in_words),
+        Action("limits", "L", "Limits: year, length, age…", asking.limits),
+        Action(
+            "more-like",
+            "+,=",
+            "More like this title",
+            lambda host: asking.like_chosen(host, MoreLike),
+        ),
+        Action(
+            "less-like",
+            "-",
+            "Less like this title",
+            lambda host: asking.like_chosen(host, LessLike),
+        ),
+        Action("star", "*", "Star this title, or unstar", personas.toggle_star),
+        Action("watchlist", "W", "Only the watchlist, or all", asking.toggle_watchlist),
+        Action("together", "g", "A list for two or more", asking.together),
+    ],
     "Personas": [
         Action("next-persona", "p", "Next persona", lambda host: personas.step(host, 1)),
         Action("previous-persona", "P", "Previous persona", lambda host: personas.step(host, -1)),
@@ -46,11 +76,13 @@ GROUPED = {
         Action("seen", "m", "Mark the title as seen", personas.mark_seen),
         Action("new-persona", "N", "Start from nothing", personas.new_persona),
         Action("save-persona", "S", "Save the persona", saving.save_persona),
-        Action("import", "I", "Import your own history", saving.import_history),
+        Action("import", "I", "Import your own history", importing.import_history),
+        Action("review", "M", "Review what was not matched", importing.review),
     ],
     "Dials": [
         Action("add-dial", "a", "Add any tag as a dial", dials.add_dial),
         Action("new-dial", "d", "Make a dial from examples", dials.new_dial),
+        Action("keep-dial", "K", "Save this dial from words", dials.keep_words),
         Action("watch", "v", "Watch another tag", dials.watch),
     ],
     "Share": [

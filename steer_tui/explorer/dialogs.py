@@ -1,7 +1,9 @@
-"""The two dialogs: type an answer, or search and pick."""
+"""The dialogs: type an answer, or search and pick."""
 
 import asyncio
 from collections.abc import Callable, Sequence
+from os.path import commonprefix
+from pathlib import Path
 from typing import ClassVar, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
@@ -13,7 +15,9 @@ from textual.widgets import Input, OptionList, Static
 
 from engine import SteerError
 from engine.data.text import clean
+from steer_tui.explorer.paths import completions
 
+MOST_NAMES = 12
 MOST_CHOICES = 40  # a long list is slow to refill at every keystroke
 
 Answer = TypeVar("Answer")
@@ -87,8 +91,11 @@ class Prompt(Dialog[Answer]):
         super().__init__(title, note, value)
         self._accept, self._slow = accept, slow
 
+    def submitted(self, typed: str) -> str:
+        return typed
+
     async def on_input_submitted(self, event: Input.Submitted) -> None:
-        text = event.value.strip()
+        text = self.submitted(event.value.strip())
         try:
             if self._slow:
                 self.say("Reading…")
@@ -103,11 +110,29 @@ class Prompt(Dialog[Answer]):
                 self.dismiss(answer)
 
 
+class PathPrompt(Prompt[Answer]):
+    KEYS = "tab completes · enter accepts · esc cancels"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete")]
+
+    def action_complete(self) -> None:
+        """As a shell does: as far as the names agree, and then it lists them."""
+        field = self.query_one(Input)
+        found = completions(field.value)
+        field.value = commonprefix(found) or field.value  # noqa: RUF071 (by letters, as meant)
+        field.action_end()
+        names = "  ".join(Path(path).name for path in found[:MOST_NAMES])
+        self.say(names + " …" * (len(found) > MOST_NAMES) if found[1:] else self._note)
+
+
 class Picker(Dialog[list[Choice]]):
     """Picks one choice; or, with `several`, collects them until enter on an empty search."""
 
     KEYS = "↑↓ choose · enter picks · esc cancels"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "move(-1)"), Binding("down", "move(1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("tab", "complete"),
+    ]
 
     def __init__(self, title: str, note: str, source: Source, *, several: bool = False) -> None:
         super().__init__(title, note)
@@ -144,6 +169,13 @@ class Picker(Dialog[list[Choice]]):
         if self._shown:
             options.highlighted = ((options.highlighted or 0) + by) % len(self._shown)
 
+    def action_complete(self) -> None:
+        self._search()
+        field, at = self.query_one(Input), self.query_one(OptionList).highlighted or 0
+        further = [c.label for c in self._shown[at:] if c.label != field.value]
+        field.value = further[0] if further else field.value
+        field.action_end()
+
     def _search(self) -> None:
         text = clean(self.query_one(Input).value)
         if text == self._searched:
@@ -156,7 +188,12 @@ class Picker(Dialog[list[Choice]]):
                 *(choice._replace(detail="enter takes it out") for choice in self._picked),
             ]
         else:
-            self._shown = self._source(text)[:MOST_CHOICES]
+            try:
+                self._shown = self._source(text)[:MOST_CHOICES]
+                self.say(self._note)
+            except SteerError as error:
+                self._shown = ()
+                self.say(str(error), error=True)
         rows = [Content.assemble(c.label, (f"  {c.detail}", "dim")) for c in self._shown]
         options = self.query_one(OptionList).set_options(
             rows or [Content.styled("Nothing matches.", "dim")]

@@ -3,7 +3,7 @@
 from textual.binding import Binding
 from textual.dom import DOMNode
 
-GROUPS = ("Steer", "Ask", "Personas", "Dials", "Share", "App")
+GROUPS = ("Steer", "Choose", "Ask", "Personas", "Dials", "Share", "App")
 
 
 def key(name: str, keys: str, action: str, title: str, group: str) -> Binding:

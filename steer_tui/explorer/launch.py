@@ -21,7 +21,7 @@ def make_explorer(
     model: Recommender, persona: str | None = None, record: Path | None = None
 ) -> Explorer:
     """The one way that the app is made, for the command line and for tests alike."""
-    session = Session(model, VIEWS, persona)
+    session = Session(model, VIEWS, persona, tidy=True)
     session.run(SetTheme(remembered_theme()))
     session.connect()
     app = Explorer(session, personal_keymap())

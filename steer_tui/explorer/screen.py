@@ -15,6 +15,7 @@ from steer_tui.explorer.panels.bars import FooterBar, HeaderBar, StatusBar
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.panels.personas import PersonaPanel
 from steer_tui.explorer.panels.summary import SummaryPanel
+from steer_tui.explorer.panels.title_card import CardPanel
 from steer_tui.explorer.panels.top_list import ListPanel
 from steer_tui.explorer.panels.view import LAYOUTS, STEERING, Listener
 from steer_tui.explorer.views import VIEWS
@@ -53,6 +54,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._header, self._personas = HeaderBar(scene), PersonaPanel(scene)
         self._list, self._summary = ListPanel(scene), SummaryPanel(scene)
         self._status, self._footer = StatusBar(scene), FooterBar(scene)
+        self._card = CardPanel(scene)
         self._shown = ""
         self.listener: Listener = self._list  # the panel whose keys are in force
         self.show(scene)
@@ -66,7 +68,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         yield self._header
         with Container(id="body"):
             yield from (view for view in self._views.values() if view not in beside_list)
-            yield Container(self._personas, *beside_list, id="controls")
+            yield Container(self._personas, *beside_list, self._card, id="controls")
             yield Container(self._list, self._summary, id="results")
         yield self._status
         yield self._footer
@@ -81,7 +83,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         in_list = scene.state.in_list and view.LAYOUT == STEERING
         self.listener = self._footer.listener = self._list if in_list else view
         self.view = self._status.view = view
-        panels = (self._header, self._personas, self._list, self._summary)
+        panels = (self._header, self._personas, self._card, self._list, self._summary)
         for panel in (view, *panels, self._status, self._footer):
             panel.show(scene, same_layout=same_layout)
         if self.is_mounted:

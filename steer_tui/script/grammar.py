@@ -7,7 +7,13 @@ from typing import Any
 from engine import Entry, Persona
 from engine.errors import SteerError, unknown
 from steer_tui.script.words import Words
-from steer_tui.session import command, dial_commands, persona_commands, view_commands
+from steer_tui.session import (
+    command,
+    dial_commands,
+    persona_commands,
+    request_commands,
+    view_commands,
+)
 from steer_tui.session.command import Command
 from steer_tui.session.dial_commands import NewDial, Nudge, SetDials, SetOption, SetSteering
 from steer_tui.session.persona_commands import KeepPersona
@@ -40,6 +46,8 @@ _NAME: dict[str, Any] = {
     "hold": dial_commands.Hold,
     "release": dial_commands.Release,
     "watch": dial_commands.Watch,
+    "among": request_commands.Among,
+    "alone": request_commands.Alone,
     "delete-persona": persona_commands.DeletePersona,
 }
 _TEXT: dict[str, Any] = {
@@ -49,6 +57,16 @@ _TEXT: dict[str, Any] = {
     "exclude": persona_commands.Exclude,
     "forget": persona_commands.Forget,
     "save-persona": persona_commands.SavePersona,
+    "star": persona_commands.Star,
+    "unstar": persona_commands.Unstar,
+    "ask": request_commands.Ask,
+    "like": request_commands.Like,
+    "unlike": request_commands.Unlike,
+    "more-like": request_commands.MoreLike,
+    "less-like": request_commands.LessLike,
+    "limit": request_commands.AddLimit,
+    "remove-limit": request_commands.RemoveLimit,
+    "together": request_commands.Together,
     "show": view_commands.Show,
     "why-not": view_commands.AskWhyNot,
     "save-list": view_commands.ListSaved,
@@ -65,19 +83,23 @@ _NOTHING: dict[str, Any] = {
     "undo": command.Undo,
     "redo": command.Redo,
     "start-over": command.StartOver,
+    "keep-limits": request_commands.KeepLimits,
     "copy-command": view_commands.Copied,
 }
 _VERB_OF = {kind: verb for verb, kind in (_NAME | _TEXT | _NUMBER | _NOTHING).items()}
 
-_OPTION_TYPES = {
+_OPTION_TYPES: dict[str, Callable[[str], Any]] = {
     "variety": float,
     "popularity": float,
     "similarity": str,
     "placement": str,
     "per-author": int,
+    "per-series": int,
     "taste": str,
+    "in-order": {"on": True}.__getitem__,
 }
-_UNSET = {"similarity": "auto", "per-author": "off"}
+_LISTS = ("where", "watchlist", "shortlist")  # of a persona, each after its name and a colon
+_UNSET = {"similarity": "auto", "per-author": "off", "per-series": "off", "in-order": "off"}
 
 
 def command_of(words: Words) -> Command:
@@ -104,13 +126,18 @@ def words_of(done: Command) -> Words:
             return Words("nudge", name, f"{by:+d}")
         case SetDials(notches):
             return Words("set", *(word for name, n in notches for word in (name, f"{n:+g}")))
+        case NewDial(name=name, words=phrase) if phrase:
+            return Words("word-dial", name, *phrase.split())
         case NewDial(name, like, unlike):
             return Words("new-dial", name, "like", *like, "unlike", *unlike)
         case SetSteering(name):
             return Words("steering", name)
         case SetOption(option, value):
             option = option.replace("_", "-")
-            return Words("shape", option, _UNSET[option] if value is None else value)
+            unset = value is None or value is False
+            return Words(
+                "shape", option, _UNSET[option] if unset else "on" if value is True else value
+            )
         case ComparePersona(name):
             return Words("compare", "persona", name)
         case CompareSteering(name):
@@ -118,9 +145,12 @@ def words_of(done: Command) -> Words:
         case KeepPersona(persona):
             name = persona.title if persona.title.lower() == persona.name else persona.name
             seen, unwanted = (map(_word, side) for side in (persona.history, persona.unwanted))
-            return Words("define-persona", name, "seen", *seen, "exclude", *unwanted)
-        case Caption(text):
-            return Words("caption", *text.split())
+            lists = [
+                w for n in _LISTS if getattr(persona, n) for w in (f"{n}:", *getattr(persona, n))
+            ]
+            return Words("define-persona", name, "seen", *seen, "exclude", *unwanted, *lists)
+        case Caption(text) | request_commands.Ask(text):
+            return Words(_VERB_OF[type(done)], *text.split())
         case Pause(seconds):
             return Words("pause", f"{seconds:.1f}")
         case Expect((first, *others)):
@@ -148,11 +178,23 @@ def _new_dial(words: Words) -> NewDial:
     return NewDial(*_two_sides(words, "like", "unlike", "A new dial needs examples.", remedy))
 
 
+def _word_dial(words: Words) -> NewDial:
+    if len(words.args) < 2:
+        raise SteerError("A dial from words needs some.", "Write: word-dial NAME rainy sunday")
+    return NewDial(words.args[0], (), (), words=" ".join(words.args[1:]))
+
+
 def _define_persona(words: Words) -> KeepPersona:
     remedy = "Write: define-persona NAME seen 1 2 exclude"
+    args, lists = words.args, {}
+    for key in reversed(_LISTS):
+        if f"{key}:" in args[2:]:
+            at = args.index(f"{key}:", 2)
+            args, lists[key] = args[:at], args[at + 1 :]
+    words = Words(words.verb, *args)
     name, *sides = _two_sides(words, "seen", "exclude", "A persona needs a history.", remedy)
     history, unwanted = (tuple(map(_entry, side)) for side in sides)
-    return KeepPersona(Persona(name.lower(), name, "", history, unwanted))
+    return KeepPersona(Persona(name.lower(), name, "", history, unwanted, **lists))
 
 
 def _two_sides(
@@ -183,9 +225,10 @@ def _shape(words: Words) -> SetOption:
         raise unknown("shape option", option, _OPTION_TYPES)
     try:
         value = None if text == _UNSET.get(option) else _OPTION_TYPES[option](text)
-    except ValueError:
-        raise SteerError(f"“{text}” is no value for {option}.", "It takes a number.") from None
-    return SetOption(option.replace("-", "_"), value)
+    except (KeyError, ValueError):
+        takes = "on or off" if option == "in-order" else "a number"
+        raise SteerError(f"“{text}” is no value for {option}.", f"It takes {takes}.") from None
+    return SetOption(option.replace("-", "_"), bool(value) if option == "in-order" else value)
 
 
 def _compare(words: Words) -> Command:
@@ -217,6 +260,7 @@ _READERS: dict[str, Callable[[Words], Command]] = {
     "nudge": _nudge,
     "set": _set,
     "new-dial": _new_dial,
+    "word-dial": _word_dial,
     "define-persona": _define_persona,
     "steering": lambda words: SetSteering(words.text.lower().replace("-", "")),
     "shape": _shape,

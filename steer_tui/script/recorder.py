@@ -15,7 +15,15 @@ from steer_tui.script.grammar import Expect, Pause, expectation
 from steer_tui.script.setup import setup_commands
 from steer_tui.session.command import Command, StartOver
 from steer_tui.session.dial_commands import NewDial
-from steer_tui.session.persona_commands import Exclude, Forget, KeepPersona, MarkSeen, OpenPersona
+from steer_tui.session.persona_commands import (
+    Exclude,
+    Forget,
+    KeepPersona,
+    MarkSeen,
+    OpenPersona,
+    Star,
+)
+from steer_tui.session.request_commands import Like, MoreLike, Together
 from steer_tui.session.session import Session
 from steer_tui.session.view_commands import AskWhyNot, ComparePersona
 from steer_tui.wording import title_of
@@ -71,7 +79,11 @@ class Recorder:
         for name, original in list(self._saved_at_start.items()):
             if self._workspace.personas.listed.get(name) != original:
                 del self._saved_at_start[name]
-                opening = (c for c in self._commands if isinstance(c, OpenPersona | ComparePersona))
+                opening = (
+                    c
+                    for c in self._commands
+                    if isinstance(c, OpenPersona | ComparePersona | Together)
+                )
                 if any(command.name.lower() == name for command in opening):
                     self._carried.append(KeepPersona(original))
 
@@ -88,7 +100,7 @@ class Recorder:
                     return title
             return text
 
-        if isinstance(command, MarkSeen | Exclude | Forget | AskWhyNot):
+        if isinstance(command, MarkSeen | Exclude | Forget | AskWhyNot | Star | MoreLike | Like):
             return replace(command, title=named(command.title))
         if isinstance(command, NewDial):
             like, unlike = (tuple(map(named, side)) for side in (command.like, command.unlike))
@@ -110,9 +122,16 @@ def _gist(session: Session) -> tuple[Any, ...]:
         return persona
 
     own = {dial for dial in query.own_dials if dial.name in dials}
-    settings = (query.notches, query.held, query.steering, query.options)
+    settings = (
+        query.notches,
+        query.held,
+        query.steering,
+        query.options,
+        set(query.limits),
+        query.among,
+    )
     return (
-        taste(query.persona),
+        list(map(taste, query.people)),
         taste(state.rival),
         *settings,
         own,

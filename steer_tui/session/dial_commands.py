@@ -131,6 +131,7 @@ class RemoveDial(Change):
             state,
             query=state.query.turned(name, 0).released(name),
             added=tuple(other for other in state.added if other != name),
+            leading=tuple(other for other in state.leading if other != name),
             removed=state.removed | {name},
             dial=below if state.dial == name else state.dial,
             notice=f"Took “{name}” off the panel.",
@@ -143,6 +144,7 @@ class NewDial(Change):
     like: tuple[str, ...]  # titles, or `id:ID`
     unlike: tuple[str, ...]
     over: ExampleDial | None = field(default=None, compare=False)  # the file that it may replace
+    words: str = ""  # a phrase, in place of examples
 
     def apply(self, workspace: Workspace, state: State) -> State:
         model = workspace.model
@@ -150,12 +152,12 @@ class NewDial(Change):
             tuple(dict.fromkeys(model.find(title).id for title in side))
             for side in (self.like, self.unlike)
         )
-        dial = ExampleDial(model.library.dials.checked_name(self.name), like, unlike)
+        dial = ExampleDial(model.library.dials.checked_name(self.name), like, unlike, self.words)
         verdict = grade(model.dial(dial))
         workspace.dials.save(dial, self.over)
         others = tuple(own for own in state.query.own_dials if own.name != dial.name)
         state = AddDial(dial.name).apply(workspace, state.asking(own_dials=(*others, dial)))
-        return replace(state, notice=f"“{dial.name}”: {verdict}.")
+        return replace(state, notice=f"Saved “{dial.name}”{'' if self.words else f': {verdict}'}.")
 
 
 @dataclass(frozen=True)

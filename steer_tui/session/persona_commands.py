@@ -14,7 +14,10 @@ def _opened(state: State, draft: Draft) -> State:
     others = tuple(d for d in state.every_draft if d.persona.name != draft.persona.name)
     # Choosing the other side's persona swaps the sides, so that they still differ.
     rival = state.query.persona if state.rival == draft.persona else state.rival
-    return replace(state.asking(persona=draft.persona), base=draft.base, drafts=others, rival=rival)
+    company = tuple(other for other in state.query.company if other.name != draft.persona.name)
+    among = state.query.among if draft.persona.watchlist else None
+    state = state.asking(persona=draft.persona, company=company, among=among)
+    return replace(state, base=draft.base, drafts=others, rival=rival)
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,39 @@ class Forget(Change):
         item_id = persona.entry_named(self.title) or model.find(self.title).id
         state = state.asking(persona=persona.without(item_id))
         return replace(state, notice=f"Forgot {title_of(model, item_id)}.")
+
+
+@dataclass(frozen=True)
+class Star(Change):
+    title: str
+
+    def apply(self, workspace: Workspace, state: State) -> State:
+        title, starred = workspace.model.find(self.title), state.query.persona.shortlist
+        state = _shortlisting(workspace, state, tuple(dict.fromkeys([*starred, title.id])))
+        unsaved = "" if state.query.persona == state.base else " Save the persona to keep it."
+        return replace(state, notice=f"Starred {title.title}.{unsaved}")
+
+
+@dataclass(frozen=True)
+class Unstar(Star):
+    def apply(self, workspace: Workspace, state: State) -> State:
+        starred = state.query.persona.shortlist
+        item_id = self.title.removeprefix("id:")
+        item_id = item_id if item_id in starred else workspace.model.find(self.title).id
+        state = _shortlisting(workspace, state, tuple(one for one in starred if one != item_id))
+        return replace(
+            state, notice=f"Took {title_of(workspace.model, item_id)} off the shortlist."
+        )
+
+
+def _shortlisting(workspace: Workspace, state: State, shortlist: tuple[str, ...]) -> State:
+    """A star goes to the persona's file at once, if that is all that would change in it."""
+    before = state.query.persona
+    after = replace(before, shortlist=shortlist)
+    if workspace.personas.on_disk(before.name) != before:
+        return state.asking(persona=after)
+    workspace.personas.save(after, before)
+    return replace(state.asking(persona=after), base=after)
 
 
 @dataclass(frozen=True)

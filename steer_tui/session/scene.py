@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine import Item, Persona, Recommendation
-from steer_tui.session.state import TOP, Query, State
+from steer_tui.session.state import MOST_RANK, TOP, Query, State
 from steer_tui.session.view_commands import ViewRules
 from steer_tui.session.workspace import Workspace
 
@@ -55,10 +55,25 @@ class Scene:
         self.listing = self._listing(state.query)
         self.rival_listing = self._listing(rival) if (rival := state.rival_query) else None
 
+    @cached_property
+    def long_list(self) -> list[Item]:
+        """As far as the list scrolls. It begins as `listing` does."""
+        query, watch = self.state.query, self.state.watched
+        ranker = self.workspace.rankers.of(query)
+        return ranker.recommend(query.dials, top=MOST_RANK, watch=watch, tags=self.dials).items
+
+    @property
+    def in_reach(self) -> list[Item]:
+        """The list up to the chosen title's page at least."""
+        return self.listing.items if self.state.rank <= TOP else self.long_list
+
+    @property
+    def rank(self) -> int:
+        return min(self.state.rank, len(self.in_reach))
+
     @property
     def chosen(self) -> Item | None:
-        items = self.listing.items
-        return items[min(self.state.rank, len(items)) - 1] if items else None
+        return self.in_reach[self.rank - 1] if self.in_reach else None
 
     @cached_property
     def personas(self) -> list[Persona]:

@@ -27,9 +27,14 @@ class Session:
     """It touches no file until `connect` is called, so a script can run in one harmlessly."""
 
     def __init__(
-        self, model: Recommender, views: Mapping[str, type[ViewRules]], persona: str | None = None
+        self,
+        model: Recommender,
+        views: Mapping[str, type[ViewRules]],
+        persona: str | None = None,
+        *,
+        tidy: bool = False,
     ) -> None:
-        self.views = views
+        self.views, self._tidy = views, tidy
         self.open_model: Callable[[str], Recommender] = lambda d: engine.load(d, home=model.home)
         self.workspace = Workspace(model)
         self.workspaces = {model.data.spec: self.workspace}  # so that switching back is instant
@@ -38,7 +43,7 @@ class Session:
         self._connected = False
         self._undo: deque[_Step] = deque(maxlen=UNDO_DEPTH)
         self._redo: deque[_Step] = deque()
-        state = self.workspace.first_state()
+        state = self.workspace.first_state(tidy=self._tidy)
         self._move_to(OpenPersona(persona).apply(self.workspace, state) if persona else state)
 
     @property
@@ -113,7 +118,11 @@ class Session:
             self.workspaces[data] = self.workspaces.setdefault(model.data.spec, Workspace(model))
         self._left[self.workspace], self.workspace = self.state.every_draft, self.workspaces[data]
         drafts = self._left.pop(self.workspace, ())
-        self._begin(replace(self._with_same_look(self.workspace.first_state()), drafts=drafts))
+        self._begin(
+            replace(
+                self._with_same_look(self.workspace.first_state(tidy=self._tidy)), drafts=drafts
+            )
+        )
 
     def _begin(self, state: State) -> None:
         if self._connected:

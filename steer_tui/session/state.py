@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from engine import ExampleDial, Persona, RerankOptions
+from engine import ExampleDial, Persona, Request, RerankOptions
 from steer_tui.themes import DEFAULT_THEME
 
 TOP = 10
+MOST_RANK = 100  # that the list scrolls to
 DEFAULT_STEERING = "calibrated"
 MAIN_VIEW = "main"
 
@@ -21,6 +22,24 @@ class Query:
     steering: str = DEFAULT_STEERING
     options: RerankOptions = field(default_factory=RerankOptions)
     own_dials: tuple[ExampleDial, ...] = ()
+    where: tuple[str, ...] = ()  # limits, beside those that are saved with the people
+    among: str | None = None  # "watchlist"
+    company: tuple[Persona, ...] = ()  # the others whom the list is for
+    liked: tuple[str, ...] = ()  # ids that a request named; they are no edit of the persona
+    unwanted: tuple[str, ...] = ()
+
+    @property
+    def people(self) -> list[Persona]:
+        return [self.persona.edited((), self.liked, self.unwanted), *self.company]
+
+    @property
+    def limits(self) -> list[str]:
+        saved = (limit for person in (self.persona, *self.company) for limit in person.where)
+        return list(dict.fromkeys([*saved, *self.where]))
+
+    @property
+    def whose(self) -> str:
+        return " + ".join(person.title for person in (self.persona, *self.company))
 
     @property
     def dials(self) -> dict[str, float]:
@@ -60,6 +79,10 @@ class State:
     drafts: tuple[Draft, ...] = ()  # other personas, whose edits wait for the person's return
     added: tuple[str, ...] = ()  # dials that the person put on the panel
     removed: frozenset[str] = frozenset()
+    leading: tuple[str, ...] = ()  # dials that were asked for, which head the panel
+    toward: str = ""  # the dial of the last "more like this"
+    asked: str = ""  # the last request, and how it was read
+    request: Request = field(default_factory=Request)
     rival: Persona | str | None = None  # the other side of a comparison: a persona or a steering
 
     # Where the person is looking.
@@ -93,7 +116,11 @@ class State:
     def rival_query(self) -> Query | None:
         if isinstance(self.rival, str):
             return replace(self.query, steering=self.rival)
-        return None if self.rival is None else replace(self.query, persona=self.rival)
+        return (
+            None
+            if self.rival is None
+            else replace(self.query, persona=self.rival, company=(), among=None)
+        )
 
     def asking(self, **changes: Any) -> Self:
         return replace(self, query=replace(self.query, **changes))

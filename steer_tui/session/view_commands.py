@@ -7,7 +7,7 @@ from engine.data.text import clean
 from engine.errors import unknown
 from steer_tui.session.command import Change, Command
 from steer_tui.session.command_line import command_line
-from steer_tui.session.state import TOP, State
+from steer_tui.session.state import MOST_RANK, State
 from steer_tui.session.workspace import Workspace
 from steer_tui.themes import THEMES
 
@@ -72,7 +72,7 @@ class Select(Change):
     number: int  # from 1, as on the screen
 
     def apply(self, workspace: Workspace, state: State) -> State:
-        return replace(state, rank=min(max(self.number, 1), TOP), in_list=True)
+        return replace(state, rank=min(max(self.number, 1), MOST_RANK), in_list=True)
 
 
 @dataclass(frozen=True)

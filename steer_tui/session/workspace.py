@@ -2,13 +2,15 @@
 
 from collections.abc import Container
 from dataclasses import replace
+from pathlib import Path
 
-from engine import DialInfo, ExampleDial, Persona, Ranker, Recommender, SteerError
+from engine import DialInfo, ExampleDial, Persona, Ranker, Recommender, RerankOptions, SteerError
 from steer_tui.session.recent import Recent
 from steer_tui.session.saved import SavedFiles
 from steer_tui.session.state import Query, State
 
 RANKERS_KEPT = 6
+CAP = 2  # titles by one author, or of one series
 
 
 class Rankers:
@@ -22,9 +24,11 @@ class Rankers:
         return self._recent.get(
             query.at_rest(),
             lambda: self._model.ranker(
-                query.persona,
+                query.people,
                 steering=query.steering,
                 hold=query.held,
+                where=query.where,
+                among=query.among,
                 options=query.options,
                 own_dials=query.own_dials,
             ),
@@ -38,11 +42,21 @@ class Workspace:
         self.dials = SavedFiles("dial of your own", model.library.dials)
         self.rankers = Rankers(model)
         self.worker_rankers = Rankers(model)
+        # What the explorer opens with. A script starts plain, as `recommend` does.
+        self.tidy_options = RerankOptions(
+            in_order=True, per_author=CAP if model.data.has_authors else None, per_series=CAP
+        )
+        self.last_import: tuple[Path, str] | None = None  # the export, and its persona's name
         self._panels = Recent[list[str]](RANKERS_KEPT)
 
-    def first_state(self) -> State:
+    def first_state(self, *, tidy: bool = False) -> State:
         persona, watched = self.model.built_in_personas[0], self.model.watched
-        return State(Query(persona), persona, watched, dial=watched)
+        return State(
+            Query(persona, options=self.tidy_options if tidy else RerankOptions()),
+            persona,
+            watched,
+            dial=watched,
+        )
 
     def persona(self, name: str) -> Persona:
         """As it is saved now, with no unsaved edit."""
@@ -61,7 +75,9 @@ class Workspace:
         query = state.query
         offered = self._panels.get(query.persona, lambda: self.model.panel(query.persona))
         chosen = [name for name in (*offered, *state.added) if name not in state.removed]
-        return list(dict.fromkeys([*chosen, state.watched, *query.dials, *query.held]))
+        return list(
+            dict.fromkeys([*state.leading, *chosen, state.watched, *query.dials, *query.held])
+        )
 
     def with_saved_dials(
         self, state: State, changed: Container[str] = ()

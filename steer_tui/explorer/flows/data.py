@@ -5,6 +5,7 @@ from steer_tui.explorer.building import BuildScreen, built
 from steer_tui.explorer.dialogs import Choice, among
 from steer_tui.explorer.flows.questions import pick
 from steer_tui.explorer.host import Host
+from steer_tui.explorer.paths import completions, typed_path
 from steer_tui.session.command import SwitchData
 from steer_tui.session.persona_commands import ResumePersona
 from steer_tui.session.workspace import Workspace
@@ -25,10 +26,12 @@ async def switch_data(host: Host) -> None:
     known = among(list(choices.values()))
 
     def search(text: str) -> list[Choice]:
-        return [*known(text), *[Choice(text, text, "open this path")] * bool(text)]
+        paths = dict.fromkeys([text, *completions(text)]) if text else {}
+        return [*known(text), *(Choice(path, path, "open this path") for path in paths)]
 
     note = "Pick one, or type the path of a folder, zip or recipe."
     data = await pick(host, "Data set", note, search)
+    data = data if data in choices else str(typed_path(data))
     if data not in workspaces:
         host.call_after_refresh(host.release_keys)  # they are the build's: escape cancels it
         if (model := built(await host.push_screen_wait(BuildScreen(data, home)))) is None:

@@ -1,16 +1,16 @@
 """Flows that put dials on the panel."""
 
+from engine import SteerError
 from steer_tui.explorer.dialogs import Choice
 from steer_tui.explorer.flows.questions import confirm_overwrite, pick, pick_titles, prompt, slowly
 from steer_tui.explorer.host import Host
 from steer_tui.session.dial_commands import AddDial, NewDial, Watch
-from steer_tui.wording import grade
 
 
 async def add_dial(host: Host) -> None:
     shown = host.scene.dials
     choices = [choice for choice in await _dials(host) if choice.value not in shown]
-    note = f"{len(choices):,} more tags are encoded in this taste space."
+    note = f"{len(choices):,} more tags can be dials."
     host.do(AddDial(await pick(host, "Add a dial", note, choices)))
 
 
@@ -39,11 +39,23 @@ async def new_dial(host: Host) -> None:
     host.do(NewDial(name, tuple(like), tuple(unlike), now))
 
 
+async def keep_words(host: Host) -> None:
+    phrase, own = host.state.dial, host.workspace.dials
+    if not host.workspace.dial_info(host.state.query, phrase).from_words or phrase in own.listed:
+        raise SteerError(f"“{phrase}” is no new dial from words.", "A request can make one.")
+    note = "Under this name it will be on the panel whenever this data is opened."
+    name = await prompt(host, "Save the dial", note, host.model.library.dials.checked_name, phrase)
+    if there := own.on_disk(name):
+        await confirm_overwrite(host, f"a dial “{name}”")
+    host.do(NewDial(name, (), (), there, phrase))
+
+
 async def _dials(host: Host) -> list[Choice]:
     """The person's own first, then the pool's moods, then every other encoded tag."""
     host.session.refresh()
-    model, query, pool = host.model, host.state.query, set(host.model.pool)
-    tags = sorted(model.encoded_tags, key=lambda tag: tag not in pool)
-    names = dict.fromkeys([*(dial.name for dial in query.own_dials), model.watched, *tags])
-    info = host.workspace.dial_info
-    return await slowly(host, lambda: [Choice(n, n, grade(info(query, n))) for n in names])
+    model, own = host.model, [dial.name for dial in host.state.query.own_dials]
+
+    names = await slowly(
+        host, lambda: list(dict.fromkeys([*own, model.watched, *model.steerable_tags]))
+    )
+    return [Choice(name, name, "your own" if name in own else "") for name in names]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import engine
 from engine import SteerError
-from steer_tui.explorer.flows.questions import confirm_overwrite, prompt, typed_path
+from steer_tui.explorer.flows.questions import confirm_overwrite, prompt_path
 from steer_tui.explorer.host import Host
 from steer_tui.session.command_line import command_line
 from steer_tui.session.view_commands import Copied, ListSaved
@@ -16,13 +16,13 @@ def copy_command(host: Host) -> None:
 
 
 async def save_list(host: Host) -> None:
-    def accept(text: str) -> Path:
-        if (path := typed_path(text)).suffix.lower() not in (".csv", ".json"):
+    def accept(path: Path) -> Path:
+        if path.suffix.lower() not in (".csv", ".json"):
             raise SteerError("The name must end in .csv or .json.")
         return path
 
     note = "A file name that ends in .csv or .json."
-    path = await prompt(host, "Save the list", note, accept, "top-10.csv")
+    path = await prompt_path(host, "Save the list", note, accept, "top-10.csv")
     if path.exists():
         await confirm_overwrite(host, f"a file {path}")
     query = host.state.query

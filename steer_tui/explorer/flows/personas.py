@@ -6,7 +6,7 @@ from steer_tui.explorer.dialogs import Choice, among
 from steer_tui.explorer.flows.questions import persona_choice, pick
 from steer_tui.explorer.host import Host
 from steer_tui.session.command import Command
-from steer_tui.session.persona_commands import MarkSeen, go_to_persona
+from steer_tui.session.persona_commands import MarkSeen, Star, Unstar, go_to_persona
 from steer_tui.session.state import MAIN_VIEW
 from steer_tui.session.view_commands import Select, Show
 
@@ -43,6 +43,12 @@ def new_persona(host: Host) -> Command:
 
 def mark_seen(host: Host) -> Command | None:
     return on_chosen_title(host, MarkSeen)
+
+
+def toggle_star(host: Host) -> Command | None:
+    chosen = host.scene.chosen
+    starred = chosen and chosen.id in host.state.query.persona.shortlist
+    return on_chosen_title(host, Unstar if starred else Star)
 
 
 def on_chosen_title(host: Host, command: Callable[[str], Command]) -> Command | None:

@@ -5,15 +5,25 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from engine import Persona, SteerError
-from steer_tui.explorer.dialogs import MOST_CHOICES, Choice, Dialog, Picker, Prompt, Source, among
+from engine import Persona
+from steer_tui.explorer.dialogs import (
+    MOST_CHOICES,
+    Choice,
+    Dialog,
+    PathPrompt,
+    Picker,
+    Prompt,
+    Source,
+    among,
+)
 from steer_tui.explorer.host import Dropped, Host
+from steer_tui.explorer.paths import typed_path
 from steer_tui.wording import bare_title, title_of
 
 Answer = TypeVar("Answer")
 
 
-async def _ask(host: Host, dialog: Dialog[Answer]) -> Answer:
+async def ask(host: Host, dialog: Dialog[Answer]) -> Answer:
     host.redraw()  # the flow may have looked at the disk
     dialog.when_ready = host.release_keys
     answer = await host.push_screen_wait(dialog)
@@ -29,7 +39,7 @@ async def slowly(host: Host, work: Callable[[], Answer]) -> Answer:
 
 
 async def pick(host: Host, title: str, note: str, source: Source | Sequence[Choice]) -> str:
-    picked = await _ask(host, Picker(title, note, source if callable(source) else among(source)))
+    picked = await ask(host, Picker(title, note, source if callable(source) else among(source)))
     return picked[0].value
 
 
@@ -42,7 +52,20 @@ async def prompt(
     *,
     slow: bool = False,
 ) -> Answer:
-    return await _ask(host, Prompt(title, note, accept, value, slow=slow))
+    return await ask(host, Prompt(title, note, accept, value, slow=slow))
+
+
+async def prompt_path(
+    host: Host,
+    title: str,
+    note: str,
+    accept: Callable[[Path], Answer],
+    value: str = "",
+    *,
+    slow: bool = False,
+) -> Answer:
+    dialog = PathPrompt(title, note, lambda text: accept(typed_path(text)), value, slow=slow)
+    return await ask(host, dialog)
 
 
 async def confirm_overwrite(host: Host, what: str) -> None:
@@ -69,20 +92,10 @@ async def pick_titles(
             if found.modelled or not modelled
         ]
 
-    picked = await _ask(host, Picker(title, note, search, several=several))
+    picked = await ask(host, Picker(title, note, search, several=several))
     return [f"id:{choice.value}" for choice in picked]
 
 
 def persona_choice(host: Host, persona: Persona, value: str | None = None) -> Choice:
     seen = " · ".join(bare_title(title_of(host.model, entry.id)) for entry in persona.history[:5])
     return Choice(value or persona.name, persona.title, seen)
-
-
-def typed_path(text: str) -> Path:
-    """A path as it is typed, or as a terminal writes it for a dropped file: in quotes."""
-    try:
-        return Path(text.strip("'\"")).expanduser()
-    except RuntimeError as error:
-        raise SteerError(
-            f"Cannot tell whose home “{text}” is in.", "Type the whole path."
-        ) from error

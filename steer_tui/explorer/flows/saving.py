@@ -1,12 +1,12 @@
 """Flows that write or delete a person's files. Each looks at the file as it is now, and asks."""
 
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from engine import Persona, SteerError
 from engine.data.text import clean
 from steer_tui.explorer.dialogs import Choice
-from steer_tui.explorer.flows.questions import confirm_overwrite, pick, prompt, typed_path
+from steer_tui.explorer.flows.questions import confirm_overwrite, pick, prompt
 from steer_tui.explorer.host import Dropped, Host
 from steer_tui.session.command import SwitchData
 from steer_tui.session.dial_commands import DeleteDial
@@ -17,18 +17,18 @@ from steer_tui.session.persona_commands import (
     ResumePersona,
     SavePersona,
 )
-
-if TYPE_CHECKING:
-    from engine import Imported  # the readers of exports would slow every start
+from steer_tui.session.request_commands import KeepLimits
 
 UNSAVED = "Unsaved edits"
 
 
 async def save_persona(host: Host) -> None:
+    if host.state.query.where:
+        await _offer_limits(host)
     current, base, files = host.state.query.persona, host.state.base, host.workspace.personas
     suggested = current.title if current.name in files.listed else ""
     while True:
-        title, there = await _name(host, "Save the persona", "Give it a name.", suggested)
+        title, there = await name_to_save(host, "Save the persona", "Give it a name.", suggested)
         if there and there.name != current.name:
             await confirm_overwrite(host, f"a persona “{there.name}”")
         elif there and there != base and not files.wrote(there):
@@ -37,11 +37,28 @@ async def save_persona(host: Host) -> None:
                 suggested = ""
                 continue
             if answer == "merge":
-                _keep(host, there.edited(**current.edits_since(base)), there)
+                keep(host, _merged(there, base, current), there)
                 return
         if not host.do(SavePersona(title, there)):
             raise Dropped
         return
+
+
+async def _offer_limits(host: Host) -> None:
+    choices = [Choice("no", "No, they were for now"), Choice("yes", "Yes, always keep to them")]
+    note = f"These limits are on: {', '.join(host.state.query.where)}."
+    if await pick(host, "Save the limits with it?", note, choices) == "yes":
+        host.do(KeepLimits())
+
+
+def _merged(there: Persona, base: Persona, mine: Persona) -> Persona:
+    def merged(name: str) -> tuple[str, ...]:
+        theirs, old, new = (getattr(version, name) for version in (there, base, mine))
+        kept = (one for one in theirs if one in new or one not in old)
+        return tuple(dict.fromkeys([*kept, *(one for one in new if one not in old)]))
+
+    edited = there.edited(**mine.edits_since(base))
+    return replace(edited, where=merged("where"), shortlist=merged("shortlist"))
 
 
 async def _about_conflict(host: Host, there: Persona) -> str:
@@ -54,27 +71,13 @@ async def _about_conflict(host: Host, there: Persona) -> str:
     return await pick(host, "Changed on disk", note, choices)
 
 
-async def import_history(host: Host) -> None:
-    def read(text: str) -> "Imported":
-        imported = host.model.library.import_history(typed_path(text))
-        imported.persona("")  # refuses an export that gives no taste
-        return imported
-
-    note = "The path of an export from Goodreads, StoryGraph, Letterboxd, IMDb or MovieLens."
-    imported = await prompt(host, "Import your own history", note, read, slow=True)
-    title, there = await _name(host, "Save it as", " ".join(imported.summary()), "me")
-    if there:
-        await confirm_overwrite(host, f"a persona “{there.name}”")
-    _keep(host, imported.persona(title.lower()), there)
-
-
-def _keep(host: Host, persona: Persona, over: Persona | None) -> None:
+def keep(host: Host, persona: Persona, over: Persona | None) -> None:
     if not (host.do(KeepPersona(persona, over)) and host.do(OpenPersona(persona.name))):
         raise Dropped
     host.tell(f"Saved as “{persona.name}”.")
 
 
-async def _name(host: Host, title: str, note: str, value: str) -> tuple[str, Persona | None]:
+async def name_to_save(host: Host, title: str, note: str, value: str) -> tuple[str, Persona | None]:
     """A valid name as it was typed, and what is saved under it now."""
 
     def accept(text: str) -> tuple[str, Persona | None]:

@@ -4,6 +4,7 @@ from steer_tui.explorer.panels.drawing import Line, Span, cut, spread, width_of,
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.panels.view import STEERING, Listener, View
 from steer_tui.session.command_line import changed_options
+from steer_tui.session.state import DEFAULT_STEERING
 
 MOST_STATUS_LINES = 4
 
@@ -21,11 +22,15 @@ class HeaderBar(Panel):
             Span(f"  {data.name}", "", "switch-data"),
             Span(f" · scores: {data.scores_from}", "muted"),
         ]
-        shaped = "shaped · " if changed_options(state.query.options) else ""
-        steering = [
-            Span(f" {shaped}", "dial", "shape"),
-            Span(state.query.steering, "cool", "steering"),
-        ]
+        options, tidy = state.query.options, self.scene.workspace.tidy_options
+        shaped = any(
+            value != getattr(tidy, name) for name, value in changed_options(options).items()
+        )
+        steering = [Span(" shaped", "dial", "shape")] * shaped
+        if state.query.steering != DEFAULT_STEERING:
+            steering.append(Span(f" {state.query.steering}", "cool", "steering"))
+        if starred := len(state.query.persona.shortlist):
+            steering.append(Span(f"  ★ {starred}", "dial", "shortlist"))
         return [spread(left, [*steering, Span("  " * bool(right)), *right], width)]
 
 

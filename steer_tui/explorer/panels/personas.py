@@ -26,8 +26,16 @@ class PersonaPanel(Panel):
         at = [persona.name for persona in self.scene.personas].index(current.name)
         if height < 6:
             history = self._history(current, width - 1)
-            return [self._tabs(at, width), [Span(f" {history}", "muted", "edit-persona")]]
+            seen = [Span(f" {history}", "muted", "edit-persona")]
+            return [self._tabs(at, width), *filter(None, [self._limits(width), seen])][:height]
         return self._cards(at, width, height)
+
+    def _limits(self, width: int) -> Line:
+        query = self.scene.state.query
+        line = [Span(" the watchlist", "dial", "watchlist")] * bool(query.among)
+        if query.limits:
+            line.append(Span(f"{' ·' * bool(line)} {' · '.join(query.limits)}", "dial", "limits"))
+        return padded([Span(" Within", "muted", "limits"), *line], width) if line else []
 
     def _tabs(self, at: int, width: int) -> Line:
         """As many as fit in a row, scrolled to keep the current one in view."""
@@ -59,7 +67,7 @@ class PersonaPanel(Panel):
         more = f"{at + 1} of {len(personas)}" if len(shown) < len(personas) else ""
         return [
             rule("Whose taste", width, [Span(more, "muted")] if more else None),
-            [],
+            self._limits(width),
             *spaced(cards, gap),
         ]
 

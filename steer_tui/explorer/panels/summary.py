@@ -40,7 +40,8 @@ class SummaryPanel(Panel):
         return [[*padded(fact, room + 3), *plot] for fact, plot in rows]
 
     def _mean(self, listing: Listing) -> Line:
-        watched = self.scene.state.watched
+        state = self.scene.state
+        watched = state.dial if state.query.notch(state.dial) else state.watched
         rest, now = (number(reading(items, watched)) for items in (listing.rest, listing.items))
         line = [
             Span(f"Mean {cut(watched, 14)} "),
@@ -54,7 +55,7 @@ class SummaryPanel(Panel):
     def _kept(self, listing: Listing) -> Line:
         return [
             Span(str(listing.result.kept), "strong"),
-            Span(f" of the unsteered {len(listing.rest)} remain"),
+            Span(f" of the original {len(listing.rest)} remain"),
         ]
 
     def _side_effects(self) -> list[Line]:
@@ -76,7 +77,7 @@ class SummaryPanel(Panel):
         along = cut(self.scene.state.dial, 13)
         return [
             [*upper, Span("  ")],
-            [Span(f" along {along} −5 ", "muted"), *lower, Span("+5", "muted")],
+            [Span(f" {along} −5 ", "muted"), *lower, Span("+5", "muted")],
         ]
 
     def _plot(self, width: int, height: int) -> list[Line]:
@@ -93,7 +94,7 @@ class SummaryPanel(Panel):
             for n in ALL_NOTCHES
         ]
         return [
-            rule(f"Mean {state.watched} along {state.dial}", width),
+            rule(f"Mean {state.dial} at each notch", width),
             [],
             *(
                 [Span(f"{label:>3}  ", "muted"), *row]

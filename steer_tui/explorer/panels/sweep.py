@@ -11,22 +11,22 @@ QUICK_BESIDE = 1  # other turned dials; the work grows as the product of their n
 
 
 class Sweep(NamedTuple):
-    curve: list[float | None]  # the watched tag's mean
+    curve: list[float | None]  # the list's mean on the dial
     lowest: int  # of the notches that have something to offer
     highest: int
 
 
 def sweep(host: Host) -> Sweep | None:
     """None while it is being worked out."""
-    workspace, dial, watched = host.workspace, host.state.dial, host.state.watched
+    workspace, dial = host.workspace, host.state.dial
     query = host.state.query.turned(dial, 0).released(dial)
 
     def work(rankers: Rankers) -> Sweep:
         ranker = rankers.of(query)
-        curve = ranker.curve(dial, query.dials, watch=watched)
+        curve = ranker.curve(dial, query.dials, watch=dial)
         return Sweep(list(curve.values()), *ranker.reach(dial, query.dials))
 
-    question = ("sweep", workspace, query, dial, watched)
+    question = ("sweep", workspace, query, dial)
     if len(query.notches) <= QUICK_BESIDE:
         return host.answers.at_once(question, lambda: work(workspace.rankers))
     return host.answers.get(question, lambda: work(workspace.worker_rankers))

@@ -1,6 +1,7 @@
 """What views are made from. A view is one class in `views/`, with its keys, footer and drawing."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from math import ceil
 from typing import ClassVar, NamedTuple
 
@@ -12,11 +13,12 @@ from steer_tui.explorer.host import Outcome
 from steer_tui.explorer.keys import BACK, EXCLUDE, MOVE, PAGE, REMOVE_DIAL, TURN
 from steer_tui.explorer.panels.drawing import Line, Span, beside, rule, spaced, window, wrap
 from steer_tui.explorer.panels.panel import Panel
-from steer_tui.session.command import Command
+from steer_tui.session.command import Change, Command
 from steer_tui.session.dial_commands import ChooseDial, Nudge, RemoveDial
 from steer_tui.session.persona_commands import Exclude
-from steer_tui.session.state import MAIN_VIEW
+from steer_tui.session.state import MAIN_VIEW, TOP, State
 from steer_tui.session.view_commands import GoToLine, Select, Show, ViewRules
+from steer_tui.session.workspace import Workspace
 
 # What a view leaves room for is up to explorer.tcss, since that depends on the terminal's size.
 STEERING, ANSWER, READING = LAYOUTS = ("-steering", "-answer", "-reading")
@@ -62,7 +64,9 @@ class OnTitles(Listener):
     BINDINGS: ClassVar[list[BindingType]] = [EXCLUDE]
 
     def action_move(self, by: int) -> None:
-        self.step(Select, self.scene.state.rank - 1, by, len(self.scene.listing.items))
+        scene = self.scene
+        titles = scene.long_list if scene.rank + by > TOP else scene.in_reach
+        self.step(Select, scene.rank - 1, by, len(titles))
 
     def action_exclude(self) -> None:
         self.host.act(on_chosen_title(self.host, Exclude))
@@ -157,3 +161,18 @@ class Sheet(View):
 
     def _scroll_by(self, lines: int) -> None:
         self.step(GoToLine, self.scene.state.line, lines, self._most_scroll + 1)
+
+
+class TitleSheet(OnTitles, Sheet):
+    """A page about the chosen title."""
+
+    MARKS_TITLE = True
+
+    action_turn = Listener.action_turn
+
+    @classmethod
+    def settled(cls, workspace: Workspace, before: State, after: State, change: Change) -> State:
+        """The keys go back to where they were, once this closes."""
+        if isinstance(change, Select):
+            return replace(after, in_list=before.in_list, line=0)
+        return replace(after, in_list=before.in_list) if isinstance(change, GoToLine) else after

@@ -21,6 +21,7 @@ class CompareView(DialControls):
     FOOTER: ClassVar = {
         "up down": "dial",
         "left right": "nudge",
+        "together": "for both",
         "next-persona": "persona",
         "compare": "other side",
         "back": "back",

@@ -5,6 +5,7 @@ from typing import ClassVar
 from steer_tui.explorer.keys import GROUPS
 from steer_tui.explorer.panels.drawing import Line, Span, beside, fit, rule, spaced, wrap
 from steer_tui.explorer.panels.view import READING, Opener, Page, Sheet
+from steer_tui.wording import PLACED
 
 COLUMN = 37
 GAP = 3
@@ -21,7 +22,8 @@ class HelpView(Sheet):
         about = (
             "Turn a dial, and the list leans that way while it stays this person's. Several dials "
             f"mean “and”, and a held one stays put. Bars show each {data.noun}'s "
-            f"{self.scene.state.watched} score; ▲ ▼ and new compare with the unsteered list."
+            f"{self.scene.state.watched} score; ▲ ▼ and new compare with the list at rest; "
+            f"{PLACED} has too few ratings here, and is placed by its tags."
         )
         count = min(max((width + GAP) // (COLUMN + GAP), 1), 3)
         column = min((width - GAP * (count - 1)) // count, 46)

@@ -19,10 +19,13 @@ class MainView(DialControls):
     FOOTER: ClassVar = {
         "up down": "dial",
         "left right": "nudge",
+        "ask": "ask",
         "next-persona": "persona",
-        "why": "why",
-        "hold": "hold",
+        "focus": "titles",
         "palette": "more",
+        "limits": "limits",
+        "hold": "hold",
+        "why": "why",
         "reset-all": "reset",
     }
 
@@ -46,8 +49,9 @@ class MainView(DialControls):
         if self.host.playing is not None:
             return ""
         if not state.query.notches:
-            return f"Press {key('right')} to turn {state.dial} up, and watch the list move."
+            turn = f"Press {key('right')} to turn {state.dial} up"
+            return f"{turn}, or {key('ask')} to say what you want."
         means = (reading(self.scene.listing.items, tag) for tag in (state.watched, state.dial))
         if any(mean and mean.estimated for mean in means):
-            return "~ marks an estimate from the direction, where a title has no known score."
+            return "~ marks a guess, where a title has no known score."
         return ""

@@ -56,6 +56,13 @@ def _settings() -> list[Setting]:
             engine.choices("taste"),
         ),
         Setting("per_author", "At most this many titles by one author.", (None, 1, 2, 3, 5), "off"),
+        Setting("per_series", "At most this many titles of one series.", (None, 1, 2, 3, 5), "off"),
+        Setting(
+            "in_order",
+            "No sequel before its earlier parts, and no book twice.",
+            (False, True),
+            "off",
+        ),
     ]
 
 
@@ -93,7 +100,9 @@ class ShapeView(Controls):
         query = self.scene.state.query
         if setting.name == "steering":
             return query.steering, DEFAULT_STEERING
-        return getattr(query.options, setting.name), getattr(engine.RerankOptions(), setting.name)
+        return getattr(query.options, setting.name), getattr(
+            self.scene.workspace.tidy_options, setting.name
+        )
 
     def _stepped(self, setting: Setting, by: int) -> Command:
         (value, default), values = self._value_and_default(setting), setting.values
@@ -105,6 +114,7 @@ class ShapeView(Controls):
         setting = self._offered[n]
         value, default = self._value_and_default(setting)
         text = f"{value:g}" if isinstance(value, float) else str(value or setting.unset)
+        text = "on" if value is True else text
         line = [
             Span(fit(setting.name.replace("_", " "), 16), "strong" if chosen else ""),
             Span("‹ ", "muted", self._stepped(setting, -1)),

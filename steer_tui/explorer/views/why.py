@@ -1,32 +1,17 @@
 """Why this? The chosen title's score in parts, and what lies behind it."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from steer_tui.explorer.panels.drawing import Span, fit, wrap
 from steer_tui.explorer.panels.sections import bars, named, section_width, sections
-from steer_tui.explorer.panels.view import Listener, OnTitles, Opener, Page, Sheet
-from steer_tui.session.command import Change
-from steer_tui.session.state import State
-from steer_tui.session.view_commands import GoToLine, Select
-from steer_tui.session.workspace import Workspace
+from steer_tui.explorer.panels.view import Opener, Page, TitleSheet
 from steer_tui.wording import change, score_parts, signed
 
 
-class WhyView(OnTitles, Sheet):
+class WhyView(TitleSheet):
     NAME = "why"
-    MARKS_TITLE = True
-    OPENER = Opener("why", "w,enter", "Why this title?", "Ask")
+    OPENER = Opener("why", "w", "Why this title?", "Ask")
     FOOTER: ClassVar = {"up down": "title", "left right": "nudge", "back": "back"}
-
-    action_turn = Listener.action_turn
-
-    @classmethod
-    def settled(cls, workspace: Workspace, before: State, after: State, change: Change) -> State:
-        """The keys go back to where they were, once this closes."""
-        if isinstance(change, Select):
-            return replace(after, in_list=before.in_list, line=0)
-        return replace(after, in_list=before.in_list) if isinstance(change, GoToLine) else after
 
     def page(self, width: int) -> Page:
         scene, query, half = self.scene, self.scene.state.query, section_width(width)
@@ -49,7 +34,5 @@ class WhyView(OnTitles, Sheet):
             "Its tags": bars(list(why.tags.items()), half, "hot", full=1),
             "Its neighbours": bars(near, half, "cool", full=1),
         }
-        heading = named(
-            scene.model, item.id, width, f"No. {scene.listing.ids.index(item.id) + 1}  "
-        )
+        heading = named(scene.model, item.id, width, f"No. {scene.rank}  ")
         return "Why this?", [*heading, [], *sections(bodies, width)]

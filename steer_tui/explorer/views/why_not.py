@@ -66,7 +66,7 @@ class WhyNotView(Sheet):
 
     def _told(self, found: WhyNot, width: int) -> list[Line]:
         query = self.scene.state.query
-        ranks = f"It ranks {found.rank:,} for {query.persona.title}." if found.rank else ""
+        ranks = f"It ranks {found.rank:,} for {query.whose}." if found.rank else ""
         lines = wrap(ranks or found.obstacle, width)
         if found.rank and found.rank <= TOP:
             lines += wrap(f"So it is in the top {TOP} already.", width, "rise")
