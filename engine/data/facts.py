@@ -7,6 +7,7 @@ from engine.data.text import clean, squeezed
 
 Fact = str | int | float | None
 
+TOP_GRADE = 3  # of a theme
 NUMBERS = ("runtime", "age", "part", "last part")  # read as numbers, whatever else the cell says
 ON_A_CARD = ("director", "runtime", "age", "series", "part", "about")
 _ALSO_CALLED = {
@@ -66,6 +67,16 @@ def column_of(name: str, cells: Sequence[str]) -> list[Fact]:
     numbers: list[Fact] = [None if text is None else read(text) for text in texts]
     is_text = name in ON_A_CARD or numbers.count(None) > texts.count(None)
     return list(texts) if is_text and name not in NUMBERS else numbers
+
+
+def themes_in(cell: str) -> dict[str, float]:
+    """“heist 3; revenge 1” as scores from 0 to 1. A theme with no grade has the top one."""
+    themes = {}
+    for entry in filter(None, map(str.strip, cell.lower().split(";"))):
+        name, _, grade = entry.rpartition(" ")
+        graded = name and grade in ("1", "2", "3")
+        themes[name if graded else entry] = round(int(grade) / TOP_GRADE, 2) if graded else 1.0
+    return themes
 
 
 def series_in(title: str) -> Mapping[str, str]:

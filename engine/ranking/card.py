@@ -3,8 +3,7 @@
 from typing import Any
 
 from engine.data.dataset import Catalogue
-from engine.data.facts import ON_A_CARD
-from engine.data.tags.themes import themes_in
+from engine.data.facts import ON_A_CARD, themes_in
 
 _LINKS = {
     "imdb": "https://www.imdb.com/title/tt{:0>7}/",

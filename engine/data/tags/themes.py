@@ -5,19 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.data.dataset import TagScores
+from engine.data.facts import themes_in
 from engine.data.items import Item
-
-TOP_GRADE = 3
-
-
-def themes_in(cell: str) -> dict[str, float]:
-    """“heist 3; revenge 1” as scores from 0 to 1. A theme with no grade has the top one."""
-    themes = {}
-    for entry in filter(None, map(str.strip, cell.lower().split(";"))):
-        name, _, grade = entry.rpartition(" ")
-        graded = name and grade in ("1", "2", "3")
-        themes[name if graded else entry] = round(int(grade) / TOP_GRADE, 2) if graded else 1.0
-    return themes
 
 
 def with_themes(tags: TagScores, items: Sequence[Item]) -> TagScores:
