@@ -4,20 +4,29 @@ from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
-from engine.checks import check_type, texts
+from engine.checks import check_type, plain, texts
+from engine.experiments.contenders import entries
 from engine.experiments.judgements import read_judgements
 from engine.experiments.report import Report
 from engine.experiments.run import Plan, known_experiments, run_report
 from engine.loading import load
+from engine.plugins.protocols import Steering, Taste
 from engine.progress import Progress, silent
 from engine.recommender import Recommender
+
+Choice = str | Steering | Taste | Callable[..., object]
+Choices = Choice | Iterable[Choice]
 
 
 def report(
     model: Recommender | str | Path,
     *,
     only: str | Iterable[str] = (),
-    seed: int = 0,
+    steering: Choices = (),
+    taste: Choices = (),
+    split: str | None = None,
+    test: str | Path | None = None,
+    seed: int | Iterable[int] = 0,
     sample: int | None = None,
     samples: Mapping[str, int] | None = None,
     judgements: str | Path | None = None,
@@ -27,9 +36,12 @@ def report(
     """Runs the experiments, or `only` some, on a model or on data that it loads from `home`.
 
     `sample` is how many users each measures, unless `samples` has a number for its code.
+    `steering` and `taste` take names or one's own objects, one or several. `split` is "random" or
+    "time"; or `test` is a table of held-out ratings. With several seeds, each trains the model too.
     """
     check_type("model", model, Recommender | str | PathLike)
-    check_type("seed", seed, int)
+    check_type("split", split, str | None)
+    check_type("test", test, str | PathLike | None)
     check_type("sample", sample, int | None)
     check_type("samples", samples, Mapping | None)
     check_type("judgements", judgements, str | PathLike | None)
@@ -41,7 +53,28 @@ def report(
     for code, size in sizes.items():
         check_type(f"samples[{code!r}]", size, int)
     judged = read_judgements(Path(judgements).expanduser()) if judgements else []
-    plan = Plan(texts("only", only), seed, sizes, judged)  # a slip here costs no training
+    asked = entries(_listed(steering), _listed(taste))
+    held_out = None if test is None else Path(test).expanduser()
+    # A slip here costs no training.
+    plan = Plan(texts("only", only), _seeds(seed), sizes, judged, asked, split, held_out)
     if not isinstance(model, Recommender):
         model = load(model, home=home, progress=progress)
     return run_report(model._built, plan, progress)
+
+
+def _listed(choices: object) -> list[object]:
+    """One choice, or any number of them. None is the default."""
+    alone = isinstance(choices, str | bytes | Mapping | Steering | Taste)
+    if isinstance(choices, Iterable) and not alone:
+        return list(choices)
+    return [] if choices is None else [choices]
+
+
+def _seeds(seed: int | Iterable[int]) -> list[int]:
+    seed = plain(seed)
+    seeds = (
+        list(seed) if isinstance(seed, Iterable) and not isinstance(seed, str | bytes) else [seed]
+    )
+    for one in seeds:
+        check_type("seed", one, int)
+    return list(dict.fromkeys(map(int, seeds)))

@@ -5,14 +5,23 @@ The renderers know these and nothing else. All text is plain, never markup.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from math import isfinite
 from typing import Any, Literal
 
 import numpy as np
 
+from engine.experiments import exports
+from engine.experiments.cells import EMPTY as EMPTY
+from engine.experiments.cells import Cell as Cell
+from engine.experiments.cells import Column as Column
+from engine.experiments.cells import Shown as Shown
+from engine.experiments.cells import amount as amount
+from engine.experiments.cells import shown
 from engine.experiments.estimate import Estimate
+from engine.experiments.latex import latex_table
 
-Cell = Estimate | float | str | None
+NUMBERED_ROWS = ("k",)  # columns of numbers that name their rows
 
 
 @dataclass(frozen=True)
@@ -28,14 +37,6 @@ class Sentence:
     """A remark in the running text, such as why a part was left out."""
 
     text: str
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    digits: int | None = None  # None: the column holds text
-    signed: bool = False
-    interval: bool = False  # show the 95% interval in place of the standard error
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,51 @@ class Table:
     def records(self) -> list[dict[str, Cell]]:
         names = [column.name for column in self.columns]
         return [dict(zip(names, row, strict=True)) for row in self.rows]
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """Columns of text and plain numbers, as any data frame takes them; errors are “NAME se”."""
+        return exports.plain_columns(self.columns, self.rows)
+
+    def to_pandas(self) -> Any:
+        return exports.frame_library("pandas").DataFrame(self.to_dict())
+
+    def to_polars(self) -> Any:
+        return exports.frame_library("polars").DataFrame(self.to_dict(), strict=False)
+
+    def to_arrow(self) -> Any:
+        return exports.frame_library("pyarrow").table(self.to_dict())
+
+    def to_csv(self) -> str:
+        return exports.csv_text(self.to_dict())
+
+    def to_latex(self, label: str | None = None) -> str:
+        """A `table` to `\\input`, labelled `tab:` and its key. It needs no package."""
+        caption = f"{self.title}. {self.about}"
+        return latex_table(str(label or self.key), caption, self.columns, self.shown_rows())
+
+    def _repr_html_(self) -> str:
+        return exports.html_table(self.title, self.about, self.columns, self.shown_rows())
+
+    def shown_rows(self) -> list[list[Shown]]:
+        return [list(map(shown, row, self.columns)) for row in self.rows]
+
+    @property
+    def n_labels(self) -> int:
+        """How many columns, from the left, say what a row is about."""
+        texts = len(list(takewhile(lambda column: column.digits is None, self.columns)))
+        after = [*self.columns[texts:], None][0]
+        return texts + (after is not None and after.name in NUMBERED_ROWS)
+
+    def labelled_rows(self) -> dict[tuple[str, ...], list[Cell]]:
+        """By labels that find the same row in another run. A repeated label gains a number."""
+        rows: dict[tuple[str, ...], list[Cell]] = {}
+        for row, texts in zip(self.rows, self.shown_rows(), strict=True):
+            labels = own = tuple(text.value for text in texts[: self.n_labels])
+            repeat = 1
+            while labels in rows:
+                labels = (*own, f"no. {(repeat := repeat + 1)}")
+            rows[labels] = row
+        return rows
 
 
 @dataclass(frozen=True)

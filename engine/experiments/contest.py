@@ -1,37 +1,47 @@
-"""Five controllers turned through the same notches, and read where their effects are equal."""
+"""Controllers turned through the same notches, and read where their effects are equal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, known_mean, listed_values
+from engine.arrays import NO_ITEM, Bools, Floats, Ints, known_mean, listed_values
 from engine.data.dataset import Histories
 from engine.experiments import measures
+from engine.experiments.contenders import BUILT_IN, Contender
+from engine.experiments.context import ExperimentContext
 from engine.experiments.estimate import Estimate, per_user
-from engine.experiments.ranking import Steering, swept
+from engine.experiments.ranking import dials_of, swept
+from engine.model.directions import Dial
 from engine.model.model import Model
-from engine.progress import Progress
-from engine.steering.baselines import Filter, Rerank
+from engine.steering.baselines import RERANK_GAIN, Rerank
 from engine.steering.boosts import SHOWN
 from engine.steering.calibrated import Calibrated
-from engine.steering.classic import Classic
+from engine.steering.controller import Notches
 
-# All but classic start from the default taste, and so from the same list.
-CONTESTANTS: dict[str, Steering] = {
-    "calibrated": Calibrated,
-    "directions alone": partial(Calibrated, use_known=False),
-    "classic": Classic,
-    "rerank": Rerank,
-    "filter": Filter,
-}
 UPWARD = (0, 0.5, 1, 1.5, 2, 3, 4, 5)
-# So that no contestant loses for want of a notch: a filter's are large, and a re-rank that
-# knows few scores needs a λ beyond its dial's end.
-EXTRA_NOTCHES = {"filter": (0.1, 0.25), "rerank": (7, 10, 15, 25)}
 PRESSES = (0, 1, 2, 3, 4)
 RESAMPLES = 200
+LEAST_EFFECT = 0.005  # under this, there is nothing to match
+
+
+class RerankByEstimates(Rerank):
+    """Takes the direction's estimate where a score is unknown, as calibrated steering does."""
+
+    def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
+        return {dial: float(notch * RERANK_GAIN) * dial.scores for dial, notch in notches.items()}
+
+
+BY_ESTIMATES = replace(BUILT_IN["rerank"], name="rerank with estimates", factory=RerankByEstimates)
+
+
+def contestants(context: ExperimentContext, model: Model) -> list[Contender]:
+    """All but classic start from the default taste, and so from the same list."""
+    calibrated, *others = BUILT_IN.values()
+    alone = Contender("directions alone", partial(Calibrated, use_known=False))
+    partly_known = any(np.isnan(dial.known).any() for dial in dials_of(model))
+    return [calibrated, alone, *others, *[BY_ESTIMATES] * partly_known, *context.entries.guests]
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,16 @@ class Run:
     lists: Ints
     truth: Floats  # dials × items: every known score, whether the controller saw it or not
     wanted: Histories
+    both: Floats | None = None  # where dials turn in pairs: which items have both of the tags
+
+    def of(self, users: Ints) -> "Run":
+        """For the users at these places."""
+        return replace(self, lists=self.lists[:, :, users], wanted=self.wanted.take(users))
+
+    @property
+    def rest(self) -> Ints:
+        lists: Ints = self.lists[0, self.notches.index(0)]
+        return lists
 
     @property
     def upward(self) -> list[float]:
@@ -76,15 +96,19 @@ class Run:
         """The mean over users and dials at each upward notch."""
         return [Estimate.of(step) for step in self.at(values, self.upward).swapaxes(0, 1)]
 
+    def means(self, values: Floats) -> Floats:
+        """The curve without its errors, and with 0 where nothing could be measured."""
+        return np.nan_to_num(known_mean(known_mean(self.at(values, self.upward), 0).astype(float)))
+
     def most(self, values: Floats) -> float:
-        return max((point.mean for point in self.curve(values) if point.known), default=0.0)
+        return float(self.means(values).max())
 
     def reaching(self, values: Floats, target: float) -> Setting:
         """Where the mean of `values`, which is 0 at rest, first reaches `target`."""
-        means = np.nan_to_num([point.mean for point in self.curve(values)])
-        high = int(np.argmax(means >= target)) if means.max() >= target else len(means) - 1
+        means = self.means(values)
+        high = max(int(np.argmax(means >= min(target, means.max()))), 1)
         rise = max(means[high] - means[high - 1], measures.LEVEL)
-        odds = min((target - means[high - 1]) / rise, 1.0)
+        odds = np.clip((target - means[high - 1]) / rise, 0, 1)
         return Setting((self.upward[high - 1], self.upward[high]), float(odds))
 
     @cached_property
@@ -95,7 +119,9 @@ class Run:
 
     @cached_property
     def response(self) -> Floats:
-        return np.stack([moves[n] for n, moves in enumerate(self.moves)])
+        pairs = zip(self.lists, self.truth, strict=True)
+        means = np.stack([measures.mean_score(lists, scores) for lists, scores in pairs])
+        return means - self.at(means, [0])
 
     @cached_property
     def recall(self) -> Floats:
@@ -103,7 +129,34 @@ class Run:
 
     @cached_property
     def kept(self) -> Floats:
-        return measures.retained(self.lists, self.lists[0, self.notches.index(0)])
+        return measures.retained(self.lists, self.rest)
+
+    @cached_property
+    def ndcg(self) -> Floats:
+        return measures.ndcg(self.lists, self.wanted)
+
+    @cached_property
+    def having(self) -> Floats:
+        """Dials × items: 1 for those that have the turned tag; NaN where that is unknown."""
+        return np.stack([*map(measures.has_tag, self.truth)]) if self.both is None else self.both
+
+    @cached_property
+    def intent_recall(self) -> Floats:
+        pairs = zip(self.lists, self.having == 1, strict=True)
+        return np.stack([measures.intent_recall(lists, self.wanted, has) for lists, has in pairs])
+
+    @cached_property
+    def newcomers(self) -> Ints:
+        return measures.newcomers(self.lists, self.rest)
+
+    def over_newcomers(self, means: Floats, setting: Setting) -> Floats:
+        """For each user, the mean over all dials' newcomers, from that over each list's."""
+        counts = np.where(np.isnan(means), 0.0, (self.newcomers != NO_ITEM).sum(-1))
+        return self._pooled(np.nan_to_num(means) * counts, counts, setting)
+
+    def _pooled(self, totals: Floats, counts: Floats, setting: Setting) -> Floats:
+        total, count = (self.between(values, setting).sum(0) for values in (totals, counts))
+        return np.where(count > 0, total / np.maximum(count, measures.LEVEL), np.nan)
 
     @property
     def dead_presses(self) -> Floats:
@@ -120,33 +173,40 @@ class Run:
         pairs = zip(self.lists, np.where(hidden, self.truth, np.nan), strict=True)
         scores = np.stack([listed_values(lists, truth) for lists, truth in pairs])
         gains = scores - self.at(known_mean(scores), [0])[..., None]
-        total, count = (
-            self.between(values, setting).sum(0)
-            for values in (np.nansum(gains, -1), np.isfinite(gains).sum(-1).astype(float))
-        )
-        return np.where(count > 0, total / np.maximum(count, measures.LEVEL), np.nan)
+        return self._pooled(np.nansum(gains, -1), np.isfinite(gains).sum(-1).astype(float), setting)
 
     def hidden_share(self, hidden: Bools) -> Floats:
         return measures.mean_score(self.lists, hidden.astype(np.float32))
 
 
 def contest(
+    context: ExperimentContext,
+    contenders: Sequence[Contender],
     model: Model,
     graded_by: Model,
     users: Ints,
     wanted: Histories,
     notches: Sequence[float],
-    progress: Progress,
     step: str,
 ) -> dict[str, Run]:
-    """Every contestant steers with `model`, and is graded on the scores that `graded_by` knows."""
+    """Every contender steers with `model`, and is graded on the scores that `graded_by` knows."""
     truth = np.stack([graded_by.dial(name).known for name in model.reference_dials])
-    runs: dict[str, Run] = {}
-    for name, steering in CONTESTANTS.items():
-        progress(step, len(runs) / len(CONTESTANTS))
-        own = sorted([*notches, *EXTRA_NOTCHES.get(name, ())])
-        runs[name] = Run(own, swept(steering, model, users, own), truth, wanted)
-    return runs
+
+    def run(one: Contender) -> Run:
+        own = sorted([*notches, *one.extra_notches])
+        return Run(own, swept(one, model, users, own), truth, wanted)
+
+    return movers(context, contenders, context.each(contenders, run, step), step)
+
+
+def movers(
+    context: ExperimentContext, contenders: Sequence[Contender], runs: dict[str, Run], step: str
+) -> dict[str, Run]:
+    """Without the guests that cannot raise a score, who would leave nothing to match for anyone."""
+    guests = [one.name for one in contenders if one.guest and one.name in runs]
+    stuck = [name for name in guests if runs[name].most(runs[name].response) < LEAST_EFFECT]
+    context.remarks.extend(f"{step}: {name} raises no score, and is left out." for name in stuck)
+    return {name: run for name, run in runs.items() if name not in stuck}
 
 
 def cross_talk(moves: Floats, seed: int) -> Estimate:

@@ -12,9 +12,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Bools, Ints
-from engine.experiments import matching
+from engine.experiments import contest_frontier, matching
 from engine.experiments.blocks import Part, Sentence, change, number, table
-from engine.experiments.contest import UPWARD, Run, contest
+from engine.experiments.contest import UPWARD, Run, contest, contestants
 from engine.experiments.contest_open import curve_charts, curve_table
 from engine.experiments.context import ExperimentContext, HoldoutModel, Skip
 from engine.experiments.estimate import Estimate
@@ -42,13 +42,13 @@ def parts(
         name for name in holdout.model.reference_dials if name not in model.reference_dials
     ]:
         yield Sentence(f"With {title}, too few are left to fit {listed(lost)}.")
-    runs = contest(
-        model, holdout.model, users, holdout.wanted(users), UPWARD, context.progress, title
-    )
+    rivals, wanted = contestants(context, model), holdout.wanted(users)
+    runs = contest(context, rivals, model, holdout.model, users, wanted, UPWARD, title)
     yield Sentence(f"Next, the same contest with {title}, for {counted(len(users), 'user')}.")
     yield from curve_charts(key, title, runs)
     yield from _on_hidden_scores(context, key, title, runs, hidden)
     yield from _on_true_response(context, key, title, runs)
+    yield from contest_frontier.parts(key, title, runs, briefly=True)
     yield curve_table(key, title, runs)
 
 
@@ -108,7 +108,8 @@ def _on_true_response(
         f"{title}: at a true response of {target:+.3f}",
         "The same lists, matched on what the person gets: the true scores of the whole list, "
         "hidden or not. Only the grader sees those. Re-rank and filter must get there with the "
-        f"{context.nouns} whose scores they know.",
+        f"{context.nouns} whose scores they know; “rerank with estimates” takes the direction's "
+        "estimate for the others, and so knows what calibrated steering does.",
         runs,
         settings,
         context.seed,

@@ -2,35 +2,35 @@
 
 from collections.abc import Iterator
 
-from engine.arrays import Ints
-from engine.experiments import contest_two_dials, matching, measures
+from engine.experiments import contest_frontier, matching, measures
 from engine.experiments.blocks import Chart, Finding, Part, Sentence, change, number, points, table
-from engine.experiments.contest import UPWARD, Run, contest, cross_talk
-from engine.experiments.context import ExperimentContext, HoldoutModel
+from engine.experiments.contest import UPWARD, Run, cross_talk
+from engine.experiments.context import ExperimentContext
 from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import STEPS
 
 NOTCHES = (-2, -1, *UPWARD)
+TITLE = "Every score known"
 CHARTED_TO = 3  # times the matched response: the filter goes so far that it would crush the rest
 
 
-def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Iterator[Part]:
-    model, wanted = holdout.model, holdout.wanted(users)
-    runs = contest(model, model, users, wanted, NOTCHES, context.progress, "Every score known")
+def parts(context: ExperimentContext, runs: dict[str, Run], n_users: int) -> Iterator[Part]:
+    yield from contest_frontier.parts("open", TITLE, runs)
     target, settings = matching.at_equal_response(runs)
-    yield from curve_charts("open", "Every score known", runs)
+    yield from curve_charts("open", TITLE, runs)
     if settings:
         costs = matching.costs(runs, settings)
         yield from matching.winners(f"At a response of {target:+.2f}", costs)
         yield matching.cost_table(
             "open",
             f"Every score known, at a response of {target:+.3f}",
-            f"Top-20s of {counted(len(users), 'user')}. Each controller is turned to one notch, "
+            f"Top-20s of {counted(n_users, 'user')}. Each controller is turned to one notch, "
             "the same on every dial, at which the mean score rises by this much; a point between "
             f"two measured notches is a mix of the two. Recall counts all held-out "
-            f"{context.nouns}. Calibrated, re-rank and filter are graded here on the very scores "
-            "that they use, which flatters them.",
+            f"{context.nouns}, and intent recall those in the turned tag's top quartile. "
+            "Calibrated, re-rank and filter are graded here on the very scores that they use, "
+            "which flatters them.",
             runs,
             settings,
             context.seed,
@@ -39,8 +39,7 @@ def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Ite
     else:
         yield Sentence("Matching is left out: one of the controllers cannot raise the scores.")
     yield from _feel(context, runs)
-    yield from contest_two_dials.parts(model, users)
-    yield curve_table("open", "Every score known", runs)
+    yield curve_table("open", TITLE, runs)
 
 
 def _feel(context: ExperimentContext, runs: dict[str, Run]) -> Iterator[Part]:

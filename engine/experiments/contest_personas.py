@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.experiments.blocks import Finding, Lists, Part, Sentence, change, number, table
+from engine.experiments.contenders import BUILT_IN, Contender
 from engine.experiments.context import ExperimentContext
 from engine.experiments.estimate import Estimate
 from engine.experiments.personas import (
@@ -15,7 +16,7 @@ from engine.experiments.personas import (
 )
 from engine.experiments.phrases import counted
 from engine.scoring.users import UserBatch
-from engine.steering.controllers import CONTROLLERS, DEFAULT_STEERING
+from engine.steering.controllers import DEFAULT_STEERING
 
 NOTCH = 3
 
@@ -26,11 +27,13 @@ def parts(context: ExperimentContext) -> Iterator[Part]:
         yield Sentence("The personas' lists are left out: this data has only one persona.")
         return
     people = [UserBatch.of_persona(context.model, persona) for persona in personas]
-    controllers = {name: [*map(steering, people)] for name, steering in CONTROLLERS.items()}
-    rest, turned = (
-        {name: [top_ten(one, dial, notch) for one in both] for name, both in controllers.items()}
-        for notch in (0, NOTCH)
-    )
+
+    def lists(one: Contender) -> list[list[list[int]]]:
+        both = list(map(one, people))
+        return [[top_ten(each, dial, notch) for each in both] for notch in (0, NOTCH)]
+
+    found = context.each([*BUILT_IN.values(), *context.entries.guests], lists, "Two personas")
+    rest, turned = ({name: each[n] for name, each in found.items()} for n in range(2))
 
     def measured(steering: str, n: int) -> tuple[Estimate, int, int]:
         before, after = rest[steering][n], turned[steering][n]
@@ -49,11 +52,7 @@ def parts(context: ExperimentContext) -> Iterator[Part]:
         f"On the built model: the rise in the top-10's mean {dial} score, how many of the ten at "
         "rest remain, and how many the two personas then have in common.",
         ["persona", "controller", change("response"), number("kept", 0), number("shared", 0)],
-        [
-            [p.title, name, *measured(name, n)]
-            for n, p in enumerate(personas)
-            for name in CONTROLLERS
-        ],
+        [[p.title, name, *measured(name, n)] for n, p in enumerate(personas) for name in found],
     )
     for n, persona in enumerate(personas):
         before, after = rest[DEFAULT_STEERING][n], turned[DEFAULT_STEERING][n]

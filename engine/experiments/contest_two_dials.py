@@ -1,36 +1,114 @@
 """The contest with a second dial in play: turned as well, or held."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.experiments import measures
+from engine.experiments import contest_frontier, matching, measures
 from engine.experiments.blocks import Finding, Part, change, number, table
-from engine.experiments.contest import PRESSES
+from engine.experiments.contenders import BUILT_IN, Contender
+from engine.experiments.contest import PRESSES, UPWARD, Run, Setting, movers
+from engine.experiments.context import ExperimentContext, HoldoutModel
 from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
-from engine.experiments.ranking import Steering, dials_of, own_scores, ranked, swept
+from engine.experiments.ranking import dials_of, own_scores, ranked, swept
 from engine.model.directions import Dial
 from engine.model.model import Model
 from engine.steering.boosts import SHOWN
 from engine.steering.calibrated import Calibrated
-from engine.steering.controllers import CONTROLLERS
 
-MOST_USERS = 100
+TITLE = "Two dials at once"
 OTHER_AT = 2  # the notch of the dial that is already turned
 NOTCH = 3
 
 
-def parts(model: Model, users: Ints) -> Iterator[Part]:
-    if len(model.reference_dials) > 1:
-        yield from _turned_together(model, users[:MOST_USERS])
-        yield from _held(model, users[:MOST_USERS])
+def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Iterator[Part]:
+    model = holdout.model
+    if len(model.reference_dials) < 2:
+        return
+    contenders = [*BUILT_IN.values(), *context.entries.guests]
+    found = context.each(contenders, partial(_in_pairs, holdout, users), TITLE)
+    yield from _at_own_notches(found, users)
+    runs = movers(context, contenders, {name: run for name, (run, _) in found.items()}, TITLE)
+    yield from _at_equal_response(model, runs, users)
+    yield from _held(model, users)
 
 
-def _turned_together(model: Model, users: Ints) -> Iterator[Part]:
-    rows = {name: _with_another(steering, model, users) for name, steering in CONTROLLERS.items()}
+def _pairs(model: Model) -> list[tuple[Dial, Dial]]:
+    dials = dials_of(model)
+    return [(dials[n - 1], dial) for n, dial in enumerate(dials)]
+
+
+def _in_pairs(holdout: HoldoutModel, users: Ints, one: Contender) -> tuple[Run, Estimate]:
+    """Both dials turned alike, graded on their mean score; and the share of dead presses."""
+    model, pairs = holdout.model, _pairs(holdout.model)
+    alike = sorted([*UPWARD, *one.extra_notches])
+    notches = [*((notch, notch) for notch in alike), *((OTHER_AT, press) for press in PRESSES)]
+    settings = [dict(zip(pair, each, strict=True)) for pair in pairs for each in notches]
+    lists = ranked(one, model, users, settings).reshape(len(pairs), len(notches), len(users), -1)
+    truth = np.stack([(first.known + second.known) / 2 for first, second in pairs])
+    both = np.stack([measures.has_tag(a.known) * measures.has_tag(b.known) for a, b in pairs])
+    run = Run(alike, lists[:, : len(alike)], truth, holdout.wanted(users), both)
+    dead = measures.dead_presses(own_scores(model, lists[:, len(alike) :, :, :SHOWN]))
+    return run, Estimate.of(dead)
+
+
+def _with_both(run: Run, top: int | None = None) -> Floats:
+    """Pairs × notches × users: the share of the newcomers that have both tags."""
+    fresh = measures.newcomers(run.lists[..., :top], run.rest[..., :top])
+    return np.stack([*map(measures.mean_score, fresh, run.having)])
+
+
+def _at_equal_response(model: Model, runs: dict[str, Run], users: Ints) -> Iterator[Part]:
+    target, settings = matching.at_equal_response(runs)
+    if not settings:
+        return
+    results = {
+        **matching.costs(runs, settings),
+        "newcomers with both tags": {
+            name: run.over_newcomers(_with_both(run), settings[name]) for name, run in runs.items()
+        },
+    }
+
+    def weaker(run: Run, setting: Setting) -> Estimate:
+        sides = np.array([[dial.known for dial in pair] for pair in _pairs(model)]).swapaxes(0, 1)
+        first, second = (run.between(replace(run, truth=side).response, setting) for side in sides)
+        return Estimate.of(np.minimum(first, second))
+
+    yield from matching.winners(f"With two dials at a response of {target:+.2f}", results)
+    yield table(
+        "together/matched",
+        f"Two dials at once, at a response of {target:+.3f}",
+        f"Top-20s of {counted(len(users), 'user')}, with both dials of a pair at one notch. "
+        "Response is the mean of the two tags' rises, and the weaker is the lesser of the two in "
+        "each list. Intent recall counts the held-out titles that have both tags.",
+        [
+            *("controller", number("notch", 2), change("response"), change("weaker response")),
+            *map(number, results),
+        ],
+        [
+            [
+                name,
+                settings[name].notch,
+                Estimate.of(run.between(run.response, settings[name])),
+                weaker(run, settings[name]),
+                *(Estimate.of(each[name]) for each in results.values()),
+            ]
+            for name, run in runs.items()
+        ],
+    )
+    yield matching.paired_table("together/matched/paired", f"{TITLE}: paired differences", results)
+    yield from contest_frontier.parts("together", TITLE, runs, briefly=True)
+
+
+def _at_own_notches(found: dict[str, tuple[Run, Estimate]], users: Ints) -> Iterator[Part]:
+    rows = {
+        name: (dead, Estimate.of(run.at(_with_both(run, SHOWN), [NOTCH])))
+        for name, (run, dead) in found.items()
+    }
     (dead, both), (classic_dead, classic_both) = rows["calibrated"], rows["classic"]
     yield Finding(
         f"With another dial already at +{OTHER_AT}, {dead:.1%} of calibrated presses are dead, "
@@ -53,28 +131,6 @@ def _turned_together(model: Model, users: Ints) -> Iterator[Part]:
         ["controller", number("dead presses"), number("newcomers with both tags")],
         [[name, *row] for name, row in rows.items()],
     )
-
-
-def _with_another(steering: Steering, model: Model, users: Ints) -> tuple[Estimate, Estimate]:
-    """The share of presses that are dead, and of newcomers that have both tags."""
-    dials = dials_of(model)
-    pairs = [(dials[n - 1], dial) for n, dial in enumerate(dials)]
-    notches = [*((OTHER_AT, press) for press in PRESSES), (NOTCH, NOTCH)]
-    settings = [dict(zip(pair, each, strict=True)) for pair in pairs for each in notches]
-    lists = ranked(steering, model, users, [{}, *settings])[..., :SHOWN]
-    rest, by_pair = lists[0], lists[1:].reshape(len(pairs), len(notches), len(users), SHOWN)
-    with_both = [
-        measures.mean_score(measures.newcomers(turned, rest), _has_tag(first) * _has_tag(second))
-        for turned, (first, second) in zip(by_pair[:, -1], pairs, strict=True)
-    ]
-    dead = measures.dead_presses(own_scores(model, by_pair[:, :-1]))
-    return Estimate.of(dead), Estimate.of(np.stack(with_both))
-
-
-def _has_tag(dial: Dial) -> Floats:
-    """For each item, 1 in the tag's top quartile and above zero; NaN where it has no score."""
-    having = (dial.known >= np.nanquantile(dial.known, 0.75)) & (dial.known > 0)
-    return np.where(np.isnan(dial.known), np.nan, having)
 
 
 def _held(model: Model, users: Ints) -> Iterator[Part]:

@@ -2,24 +2,30 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 
 from engine.arrays import Bools, Ints
 from engine.cache.build import Built
-from engine.cache.stages import CachedStages, Data
-from engine.cache.store import Store
 from engine.data.dataset import Histories, TagScores
 from engine.experiments.blocks import Part, Sentence
+from engine.experiments.contenders import CLASSIC, Contender, Entries
 from engine.experiments.judgements import Judgement
+from engine.experiments.phrases import step_name
+from engine.experiments.refitting import options_of, stages_on, why_no_training
+from engine.model.directions import Directions
+from engine.model.fit import Stages
 from engine.model.holdout import GRADED_USERS, Split, sample, split
 from engine.model.model import Model
+from engine.plugins.plugin import PluginError
 from engine.progress import Progress, silent
 
 # Above every seed with which a build chooses its settings, so no split is both tuned and graded on.
 FIRST_SPLIT_SEED = 2**32
 SPLITS = 3
+
+Result = TypeVar("Result")
 
 
 class Skip(Exception):
@@ -35,6 +41,17 @@ class Experiment:
     question: str
     run: Callable[["ExperimentContext"], Iterable[Part]]
     sample: int = 0  # how many users, or pairs of users, it measures by default
+    steered: bool = False  # it runs once for each controller, which is `context.steering`
+
+
+@dataclass(frozen=True, eq=False)
+class FixedSplit:
+    """A split that no seed draws."""
+
+    kind: str  # "time" or "file"
+    parts: Split
+    about: str
+    facts: dict[str, str | int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +81,17 @@ class HoldoutModel:
 
 @dataclass(frozen=True, eq=False)
 class ExperimentContext:
-    built: Built
+    built: Built  # under a fixed split, on its training part alone
     seed: int = 0
     size: int = GRADED_USERS  # the sample that the running experiment is to take
     judgements: Sequence[Judgement] = ()
     progress: Progress = silent
-    _holdouts: dict[int, HoldoutModel] = field(default_factory=dict, repr=False)
+    fixed: FixedSplit | None = None
+    entries: Entries = field(default_factory=Entries)
+    steering: Contender = CLASSIC  # the one that the running experiment is to measure
+    failures: dict[str, str] = field(default_factory=dict)  # of plug-ins, in this experiment
+    remarks: list[str] = field(default_factory=list)  # unwelcome findings, made along the way
+    _holdouts: dict[object, HoldoutModel] = field(default_factory=dict, repr=False)
 
     @property
     def model(self) -> Model:
@@ -79,86 +101,136 @@ class ExperimentContext:
     def nouns(self) -> str:
         return self.model.recipe.nouns
 
+    @property
+    def as_reference(self) -> bool:
+        """With no controller or split asked for, E1 to E11 keep to the reference's columns."""
+        return self.fixed is None and self.entries.steering is None
+
+    @property
+    def unit(self) -> str:
+        """What a dial is turned in: σ if only classic is measured, whose notch that is."""
+        return "σ" if all(one.is_classic for one in self.entries.steering or ()) else "notch"
+
+    @property
+    def mark(self) -> str:
+        """What follows the number of a step."""
+        return self.unit.removeprefix("notch")
+
+    def step(self, notch: float) -> str:
+        return step_name(notch, self.mark)
+
+    def rated_row(self, title: str) -> int | None:
+        row = self.built.search.exact(title)
+        return row if row is not None and row < self.model.dataset.n_items else None
+
     def users(self, among: Ints | None = None, most: int | None = None) -> Ints:
         """A seeded sample, capped by the users that there are."""
         everyone = np.flatnonzero(self.model.dataset.histories.lengths)
         return sample(everyone if among is None else among, most or self.size, self.seed)
 
+    def each(
+        self, contenders: Sequence[Contender], measure: Callable[[Contender], Result], step: str
+    ) -> dict[str, Result]:
+        """By name. A plug-in that fails is noted and left out, here and from then on."""
+        results = {}
+        for n, one in enumerate(contenders):
+            self.progress(step, n / len(contenders))
+            if one.name not in self.failures:
+                try:
+                    results[one.name] = measure(one)
+                except PluginError as error:
+                    self.failures[one.name] = str(error)
+        return results
+
     def split(self, number: int) -> Split:
+        if self.fixed:
+            return self.fixed.parts
         seed = FIRST_SPLIT_SEED + SPLITS * self.seed + number
         return split(self.model.dataset.histories, seed, self._graded)
 
-    def why_no_holdout(self) -> str:
-        """Why no model can be graded on held-out ratings; empty where one can."""
-        trainer = self.model.factors.settings.trainer
-        if trainer != "implicit":
-            return f"The factors come from elsewhere ({trainer}), so no rating can be held out."
-        if self.model.dataset.histories.lengths.max() < 3:
-            return "No user has the three ratings that it takes to hold one out."
-        return ""
+    def why_no_training(self) -> str:
+        """Why no model can be trained here and graded on held-out ratings; empty where one can."""
+        if not self.fixed and self.model.dataset.histories.lengths.max() < 3:
+            short = "No user has the three ratings that it takes to hold one out."
+            return why_no_training(self.model) or short
+        return why_no_training(self.model)
 
-    def stages(self, **changed: Histories | TagScores) -> CachedStages:
-        """The steps of a fit, on the built data with other `histories` or `tags`."""
-        return CachedStages(
-            Store(self.built.home, self.progress), self.built.data.changed(**changed)
+    def stages(self, histories: Histories, tags: TagScores | None = None) -> Stages:
+        """The steps of a fit, on the built data with other `histories`, and maybe other `tags`."""
+        dataset = self.model.dataset
+        # Counts over all of the ratings would give away what is held out.
+        counts = dataset.full_counts if histories is dataset.histories else None
+        dataset = replace(
+            dataset, histories=histories, tags=tags or dataset.tags, full_counts=counts
         )
+        return stages_on(self.built, dataset, self.progress)
 
     def holdout(self) -> HoldoutModel:
-        """The built model's settings and dials, trained without the first split's held-out part.
+        """A model that never saw the first split's held-out part, as `steering` needs it.
 
-        It has factors and probes, which is all that classic steering needs. See `with_hybrid`.
+        For classic that is factors and probes alone, with the built model's settings and dials.
         """
-        if self._graded not in self._holdouts:
-            self._holdouts[self._graded] = self._holdout()
-        return self._holdouts[self._graded]
+        return self._kept("classic", self._for_classic) if self._plain else self.whole_holdout()
 
-    def with_hybrid(self, holdout: HoldoutModel) -> HoldoutModel:
-        """The holdout with the default taste too, fitted on its own ratings and on every tag."""
-        if holdout.lacking:
-            return holdout
-        return replace(holdout, model=self._hybrid(holdout.model, self.model.dataset.tags))
+    def whole_holdout(self) -> HoldoutModel:
+        """With every tag and the default taste too. What a build chooses is chosen again."""
+        return self._kept("whole", self._whole)
+
+    def with_tags(self, holdout: HoldoutModel, tags: TagScores) -> Model:
+        """The holdout's factors, with probes and a hybrid that know only `tags`."""
+        model = holdout.model
+        stages = self.stages(model.dataset.histories, tags)
+        probed = replace(model, dataset=stages.dataset, directions=self._directions(model, tags))
+        settings = model.ease.settings if model.ease else None
+        return stages.with_hybrid(self._on_fitted_dials(probed), settings)
 
     def with_hidden_scores(self, holdout: HoldoutModel, hidden: Bools) -> Model:
-        """The holdout's factors, with probes and a hybrid that know no score of `hidden` items."""
-        model, every_tag = holdout.model, _blanked(self.model.dataset.tags, hidden)
-        stages = self._on_ratings_of(model, _blanked(_dial_tags(model), hidden))
-        probed = replace(model, dataset=stages.dataset, directions=stages.directions(model.factors))
-        return self._hybrid(self._on_fitted_dials(probed), every_tag)
+        """The same with no score of the `hidden` items."""
+        tags = self.model.dataset.tags
+        blanked = np.where(hidden, np.float32("nan"), tags.scores)
+        return self.with_tags(holdout, TagScores(tags.names, blanked))
+
+    @property
+    def _plain(self) -> bool:
+        """Controllers that are measured together share one model."""
+        return self.unit == "σ"
 
     @property
     def _graded(self) -> int:
         return max(self.size, GRADED_USERS)
 
-    def _holdout(self) -> HoldoutModel:
-        if lacking := self.why_no_holdout():
+    def _kept(self, kind: str, fit: Callable[[Split], Model]) -> HoldoutModel:
+        if self.fixed:
+            return HoldoutModel(self.model, self.fixed.parts.held_out)
+        if lacking := self.why_no_training():
             histories = self.model.dataset.histories
             nothing = histories.keep(np.zeros(len(histories.items), bool))
             return HoldoutModel(self.model, nothing, lacking)
-        parts = self.split(0)
-        stages = self.stages(histories=parts.train, tags=_dial_tags(self.model))
-        model = stages.steerable(stages.trained(self.model.factors.settings))
-        return HoldoutModel(self._on_fitted_dials(model), parts.held_out)
+        if (key := (kind, self._graded)) not in self._holdouts:
+            parts = self.split(0)
+            self._holdouts[key] = HoldoutModel(self._on_fitted_dials(fit(parts)), parts.held_out)
+        return self._holdouts[key]
 
-    def _hybrid(self, model: Model, tags: TagScores) -> Model:
-        """`model` holds only its dials' tags, but taste goes by all of them."""
-        ease = self.model.ease
-        return self._on_ratings_of(model, tags).with_hybrid(model, ease.settings if ease else None)
+    def _for_classic(self, parts: Split) -> Model:
+        names = self.model.reference_dials
+        tags = TagScores(names, np.stack([self.model.dial(name).known for name in names]))
+        stages = self.stages(parts.train, tags)
+        return stages.steerable(stages.trained(self.model.factors.settings))
 
-    def _on_ratings_of(self, model: Model, tags: TagScores) -> CachedStages:
-        data = Data.of(model.recipe, replace(model.dataset, tags=tags))
-        return CachedStages(Store(self.built.home, self.progress), data)
+    def _whole(self, parts: Split) -> Model:
+        options = replace(options_of(self.built), seed=self.model.factors.settings.seed)
+        return self.stages(parts.train).model(options)
+
+    def _directions(self, model: Model, tags: TagScores) -> Directions:
+        """Of the dials alone, which is far quicker, unless a plug-in may want the others."""
+        unused = [name not in self.model.reference_dials for name in tags.names]
+        if not self.entries.sources:
+            tags = TagScores(tags.names, np.where(np.c_[unused], np.float32("nan"), tags.scores))
+        return self.stages(model.dataset.histories, tags).directions(model.factors)
 
     def _on_fitted_dials(self, model: Model) -> Model:
-        fitted = tuple(compress(model.dataset.tags.names, model.directions.fitted))
+        rows, found = model.dataset.tags.row_of, model.directions.fitted
+        fitted = tuple(name for name in self.model.reference_dials if found[rows[name]])
         if not fitted:
             raise Skip(f"Too few {self.nouns} have a score left to find any dial's direction.")
         return replace(model, fixed_dials=fitted)
-
-
-def _dial_tags(model: Model) -> TagScores:
-    names = model.reference_dials
-    return TagScores(names, np.stack([model.dial(name).known for name in names]))
-
-
-def _blanked(tags: TagScores, hidden: Bools) -> TagScores:
-    return TagScores(tags.names, np.where(hidden, np.float32("nan"), tags.scores))

@@ -9,13 +9,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.arrays import Ints
 from engine.experiments.blocks import Chart, Finding, Part, Sentence, number, points, table
 from engine.experiments.context import SPLITS, Experiment, ExperimentContext
 from engine.experiments.estimate import Estimate
+from engine.experiments.measures import ndcg, recall
 from engine.experiments.phrases import counted
 from engine.model.als import most_factors
-from engine.model.factors import EPOCHS
-from engine.model.holdout import prediction_recall
+from engine.model.factors import EPOCHS, Factors
+from engine.model.holdout import RECALL_AT, Split, best_unseen
 from engine.model.selection import MOST_FACTORS, Choice, choose_factors
 
 NEIGHBOURS = 6
@@ -23,7 +25,7 @@ STAND_IN_ANCHORS = 6
 
 
 def run(context: ExperimentContext) -> Iterator[Part]:
-    if reason := context.why_no_holdout():
+    if reason := context.why_no_training():
         yield Finding(f"Recall by k is left out. {reason}")
     else:
         yield from _choice_of_k(context)
@@ -33,15 +35,21 @@ def run(context: ExperimentContext) -> Iterator[Part]:
 def _choice_of_k(context: ExperimentContext) -> Iterator[Part]:
     settings = context.model.factors.settings
     splits = [context.split(n) for n in range(SPLITS)]
-    trainers = [context.stages(histories=split.train) for split in splits]
+    trainers = [context.stages(split.train) for split in splits]
     graded = [context.users(np.flatnonzero(split.held_out.lengths)) for split in splits]
 
+    # A fixed split is the same every time, so there it is the training that differs.
+    seeds = [(settings.seed + (n if context.fixed else 0)) % 2**31 for n in range(SPLITS)]
+    ndcgs: dict[int, Estimate] = {}
+
     def recalls_at(k: int) -> list[float]:
-        fits = (stages.trained(replace(settings, factors=k)) for stages in trainers)
-        return [
-            float(prediction_recall(factors, split, users).mean())
-            for factors, split, users in zip(fits, splits, graded, strict=True)
-        ]
+        fits = (
+            s.trained(replace(settings, factors=k, seed=n))
+            for s, n in zip(trainers, seeds, strict=True)
+        )
+        recalls, gains = np.transpose(list(map(_accuracy, fits, splits, graded)))
+        ndcgs[k] = Estimate.of(gains)
+        return list(map(float, recalls))
 
     most = min(max(MOST_FACTORS, settings.factors), most_factors(splits[0].train))
     choice = choose_factors(recalls_at, most)
@@ -51,19 +59,21 @@ def _choice_of_k(context: ExperimentContext) -> Iterator[Part]:
     means = [Estimate(trial.mean, trial.se) for trial in choice.trials]
     curve = {"recall@20": points(sizes, means)}
     yield Chart("recall", "Recall by k", "factors (k)", "recall@20", curve, x_scale="log")
-    thinned, everyone = np.count_nonzero(splits[0].held_out.lengths), len(splits[0].train)
+    each = "training" if context.fixed else "split"
     yield table(
         "recall",
         "Recall by number of factors",
         f"The share of held-out {context.nouns} that the model's top-20 finds, for "
-        f"{counted(len(graded[0]), 'user')} in each of {SPLITS} splits; the error is between "
-        f"splits. A split holds out 20% of the {context.nouns} of {thinned:,} of the {everyone:,} "
-        f"users{'; the others train whole' if thinned < everyone else ''}. Implicit ALS with "
+        f"{counted(len(graded[0]), 'user')} in each of {SPLITS} {each}s; the error is between "
+        f"{each}s. {_about(context, splits[0])} Implicit ALS with "
         f"confidence {settings.confidence:g}, {EPOCHS} epochs and regularization "
         f"{settings.regularization:g} at every k.",
-        [number("k", 0), number("recall@20", 4)]
-        + [number(f"split {n + 1}", 4) for n in range(SPLITS)],
-        [[t.factors, mean, *t.recalls] for t, mean in zip(choice.trials, means, strict=True)],
+        [number("k", 0), number("recall@20", 4), number("NDCG@10", 4)]
+        + [number(f"{each} {n + 1}", 4) for n in range(SPLITS)],
+        [
+            [t.factors, mean, None if context.as_reference else ndcgs[t.factors], *t.recalls]
+            for t, mean in zip(choice.trials, means, strict=True)
+        ],
     )
     yield table(
         "choice",
@@ -72,6 +82,23 @@ def _choice_of_k(context: ExperimentContext) -> Iterator[Part]:
         "standard error.",
         [number("chosen k", 0), number("best k", 0), number("bar", 4), number("built with k", 0)],
         [[choice.factors, choice.best.factors, choice.bar, settings.factors]],
+    )
+
+
+def _accuracy(factors: Factors, split: Split, users: Ints) -> tuple[float, float]:
+    """Recall@20 and NDCG@10 of the factors' own prediction."""
+    people, wanted = split.train.take(users), split.held_out.take(users)
+    lists = best_unseen(lambda block: factors.fold_in(block) @ factors.items.T, people, RECALL_AT)
+    return float(recall(lists, wanted).mean()), float(ndcg(lists, wanted).mean())
+
+
+def _about(context: ExperimentContext, split: Split) -> str:
+    if context.fixed:
+        return f"{context.fixed.about} Nothing else in this report uses the k that is picked here."
+    thinned, everyone = np.count_nonzero(split.held_out.lengths), len(split.train)
+    return (
+        f"A split holds out 20% of the {context.nouns} of {thinned:,} of the {everyone:,} "
+        f"users{'; the others train whole' if thinned < everyone else ''}."
     )
 
 
@@ -92,7 +119,7 @@ def _findings(choice: Choice, built: int) -> Iterator[Finding]:
 
 def _neighbours(context: ExperimentContext) -> Iterator[Part]:
     space, titles = context.model.space, context.model.dataset.catalogue.titles
-    named = map(context.built.search.exact, context.model.recipe.anchors)
+    named = map(context.rated_row, context.model.recipe.anchors)
     anchors = [row for row in named if row is not None]
     if not anchors:
         anchors = np.argsort(-space.counts, kind="stable")[:STAND_IN_ANCHORS].tolist()

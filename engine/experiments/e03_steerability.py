@@ -6,9 +6,8 @@ from engine.experiments import measures
 from engine.experiments.blocks import Chart, Finding, Part, change, number, points, table
 from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.estimate import Estimate
-from engine.experiments.phrases import counted, listed, step_name
+from engine.experiments.phrases import counted, listed
 from engine.experiments.ranking import REST, STEPS, own_scores, swept
-from engine.steering.classic import Classic
 
 MANY_FLAT = 0.05
 
@@ -16,7 +15,7 @@ MANY_FLAT = 0.05
 def run(context: ExperimentContext) -> Iterator[Part]:
     model, users = context.model, context.users()
     names = model.reference_dials
-    curves = own_scores(model, swept(Classic, model, users))
+    curves = own_scores(model, swept(context.steering, model, users))
     by_dial = dict(zip(names, curves, strict=True))
     slopes = {name: Estimate.of(measures.slope(curve, STEPS)) for name, curve in by_dial.items()}
     flat = {name: Estimate.of(measures.flat(curve)) for name, curve in by_dial.items()}
@@ -45,13 +44,14 @@ def run(context: ExperimentContext) -> Iterator[Part]:
             name: points(STEPS, map(Estimate.of, curve - baseline * curve[REST]))
             for name, curve in by_dial.items()
         }
-        yield Chart(key, title, "dial (σ)", y_label, series)
+        yield Chart(key, title, f"dial ({context.unit})", y_label, series)
     yield table(
         "steerability",
         "Each dial on its own tag",
-        f"For {counted(len(users), 'user')}, from −2σ to +2σ: the slope of the top-20's mean "
-        "score, the share whose score never falls, and the share whose score never moves.",
-        ["dial", change("slope per σ", 4), number("monotonic"), number("flat")],
+        f"For {counted(len(users), 'user')}, from −2{context.mark} to +2{context.mark}: the slope "
+        "of the top-20's mean score, the share whose score never falls, and the share whose score "
+        "never moves.",
+        ["dial", change(f"slope per {context.unit}", 4), number("monotonic"), number("flat")],
         [
             [
                 name,
@@ -66,9 +66,11 @@ def run(context: ExperimentContext) -> Iterator[Part]:
         "means",
         "Mean score at each step",
         "The top-20's mean score on the dial's own tag.",
-        ["dial", *(number(step_name(step)) for step in STEPS)],
+        ["dial", *(number(context.step(step)) for step in STEPS)],
         [[name, *map(Estimate.of, curve)] for name, curve in by_dial.items()],
     )
 
 
-EXPERIMENT = Experiment("E3", "Steerability", "Does each dial move its own tag?", run, 2_000)
+EXPERIMENT = Experiment(
+    "E3", "Steerability", "Does each dial move its own tag?", run, 2_000, steered=True
+)

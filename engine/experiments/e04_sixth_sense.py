@@ -23,10 +23,9 @@ from engine.personas.builtin import USER_PREFIX
 from engine.personas.persona import Persona
 from engine.scoring.users import UserBatch
 from engine.steering.boosts import SHOWN
-from engine.steering.classic import Classic
 
 STEPS = (0, 1, 4)
-REST, FURTHEST = step_name(STEPS[0]), step_name(STEPS[-1])
+REST = step_name(STEPS[0])
 MOST_SHARED = 2
 
 TopLists = dict[str, list[int]]  # one persona's top-10s, by setting
@@ -38,7 +37,8 @@ def run(context: ExperimentContext) -> Iterator[Part]:
         raise Skip("It takes two personas, and only one of the recipe's has titles in this data.")
     if personas[0].name.startswith(USER_PREFIX):
         yield Sentence("No persona of the recipe is in this data, so two unlike users stand in.")
-    yield _positions(context, personas)
+    if context.steering.is_classic:
+        yield _positions(context, personas)
 
     genre = model.recipe.filter_genre
     in_genre = [
@@ -86,10 +86,10 @@ def _positions(context: ExperimentContext, personas: list[Persona]) -> Part:
 def _top_lists(
     context: ExperimentContext, persona: Persona, dial: str, in_genre: list[bool]
 ) -> TopLists:
-    classic = Classic(UserBatch.of_persona(context.model, persona))
-    lists = {step_name(step): top_ten(classic, dial, step) for step in STEPS}
+    controller = context.steering(UserBatch.of_persona(context.model, persona))
+    lists = {context.step(step): top_ten(controller, dial, step) for step in STEPS}
     if any(in_genre):
-        best = top_rows(np.where(in_genre, classic.scores({}), -np.inf), SHOWN)[0]
+        best = top_rows(np.where(in_genre, controller.scores({}), -np.inf), SHOWN)[0]
         lists[f"{context.model.recipe.filter_genre} filter"] = best[best != NO_ITEM].tolist()
     return lists
 
@@ -97,18 +97,19 @@ def _top_lists(
 def _finding(
     context: ExperimentContext, personas: list[Persona], dial: str, sides: list[TopLists]
 ) -> Finding:
+    furthest = context.step(STEPS[-1])
     before, after = (
         [Estimate(watched_score(context, lists[setting])) for lists in sides]
-        for setting in (REST, FURTHEST)
+        for setting in (REST, furthest)
     )
     moves = [
         f"{persona.title} {start:.2f} → {end:.2f}"
         for persona, start, end in zip(personas, before, after, strict=True)
     ]
-    overlap = shared(sides[0][FURTHEST], sides[1][FURTHEST])
+    overlap = shared(sides[0][furthest], sides[1][furthest])
     both_rose = all(end.mean > start.mean + LEVEL for start, end in zip(before, after, strict=True))
     return Finding(
-        f"With {dial} at {FURTHEST}, the mean {context.model.watched} score goes: "
+        f"With {dial} at {furthest}, the mean {context.model.watched} score goes: "
         f"{', '.join(moves)}. They share {counted(overlap, 'title')}.",
         both_rose and overlap <= MOST_SHARED,
     )
@@ -148,4 +149,5 @@ EXPERIMENT = Experiment(
     "The Sixth Sense test",
     "When two unlike people turn the same dial, does each stay within their own taste?",
     run,
+    steered=True,
 )

@@ -15,7 +15,6 @@ from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import swept
 from engine.scoring.users import UserBatch
-from engine.steering.classic import Classic
 from engine.steering.options import SIMILARITIES, RerankOptions
 
 BETAS = (0.0, 0.1, 0.3)
@@ -42,7 +41,8 @@ def run(context: ExperimentContext) -> Iterator[Part]:
     for similarity, beta, lam in options:
         context.progress("Trying the retrieval options", len(outcomes) / len(options))
         steering = partial(
-            Classic, options=RerankOptions(variety=1 - lam, popularity=beta, similarity=similarity)
+            context.steering,
+            options=RerankOptions(variety=1 - lam, popularity=beta, similarity=similarity),
         )
         lists = swept(steering, model, users, (0, -1, 1))
         rest, steered = lists[0, 0], lists[:, 1:]
@@ -55,18 +55,20 @@ def run(context: ExperimentContext) -> Iterator[Part]:
             Estimate.of(found[..., :0] if holdout.lacking else found),
         )
 
-    yield from _findings(outcomes)
+    yield from _findings(
+        outcomes, SIMILARITIES if context.steering.is_classic else SIMILARITIES[::-1]
+    )
     yield from _charts(outcomes)
     yield from holdout.caveats("Serendipity")
     yield table(
         "options",
         "Retrieval options",
-        f"Top-20s of {counted(len(users), 'user')} at ±1σ on each dial in turn. β weighs "
-        "popularity, and λ below 1 adds variety by MMR. Coverage is the share of the catalogue "
-        "listed. Popularity bias is the list's mean popularity percentile minus the history's. "
-        f"ILD is the mean cosine distance between listed {context.nouns}, and distance is theirs "
-        "from the user at rest. Serendipity is the share of a list that is held out, liked, and "
-        "not listed at rest.",
+        f"Top-20s of {counted(len(users), 'user')} at ±1{context.mark} on each dial in turn. "
+        "β weighs popularity, and λ below 1 adds variety by MMR. Coverage is the share of the "
+        "catalogue listed. Popularity bias is the list's mean popularity percentile minus the "
+        f"history's. ILD is the mean cosine distance between listed {context.nouns}, and distance "
+        "is theirs from the user at rest. Serendipity is the share of a list that is held out, "
+        "liked, and not listed at rest.",
         [
             *("similarity", "β", "λ"),
             *(number("coverage"), change("popularity bias"), number("ILD"), number("distance")),
@@ -88,16 +90,17 @@ def run(context: ExperimentContext) -> Iterator[Part]:
     )
 
 
-def _findings(outcomes: dict[Option, Outcome]) -> Iterator[Finding]:
-    plain = outcomes["cosine", 0, 1]
-    varied, popular = outcomes["cosine", 0, LAMBDAS[-1]], outcomes["cosine", BETAS[-1], 1]
+def _findings(outcomes: dict[Option, Outcome], similarities: tuple[str, ...]) -> Iterator[Finding]:
+    usual, other = similarities
+    plain = outcomes[usual, 0, 1]
+    varied, popular = outcomes[usual, 0, LAMBDAS[-1]], outcomes[usual, BETAS[-1], 1]
     yield Finding(
         f"λ = {LAMBDAS[-1]} takes ILD from {plain.variety:.2f} to {varied.variety:.2f}, "
         f"and coverage from {plain.coverage:.2f} to {varied.coverage:.2f}."
     )
     yield Finding(
         f"Coverage is {popular.coverage:.2f} with β = {BETAS[-1]}, and "
-        f"{outcomes['dot', 0, 1].coverage:.2f} with dot in place of cosine."
+        f"{outcomes[other, 0, 1].coverage:.2f} with {other} in place of {usual}."
     )
     if plain.bias.above_zero:
         yield Finding(
@@ -136,5 +139,10 @@ def _charts(outcomes: dict[Option, Outcome]) -> Iterator[Chart]:
 
 
 EXPERIMENT = Experiment(
-    "E7", "Beyond accuracy", "What do variety, popularity and similarity cost each other?", run, 200
+    "E7",
+    "Beyond accuracy",
+    "What do variety, popularity and similarity cost each other?",
+    run,
+    200,
+    steered=True,
 )

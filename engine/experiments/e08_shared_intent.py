@@ -12,11 +12,10 @@ from engine.experiments.context import Experiment, ExperimentContext, Skip
 from engine.experiments.estimate import Estimate
 from engine.experiments.pairs import opposed_pairs
 from engine.experiments.phrases import counted, listed
-from engine.experiments.ranking import dials_of, own_scores, ranked, swept
+from engine.experiments.ranking import Steering, dials_of, own_scores, ranked, swept
 from engine.model.model import Model
 from engine.scoring.users import UserBatch
 from engine.steering.baselines import RERANK_GAIN, Filter, Rerank
-from engine.steering.classic import Classic
 
 STEP = 2
 CANDIDATES_PER_PAIR = 10
@@ -52,7 +51,8 @@ def run(context: ExperimentContext) -> Iterator[Part]:
         raise Skip("No two users are at cosine ≤ 0: all have some taste in common.")
     users, n_pairs = pairs.ravel(), pairs.shape[1]
     vectors, homes = model.space.unit_vectors(), UserBatch.of_users(model, users).centroid
-    rest, steered = swept(Classic, model, users, (0, STEP)).swapaxes(0, 1)
+    steering = context.steering
+    rest, steered = swept(steering, model, users, (0, STEP)).swapaxes(0, 1)
 
     def outcome(lists: Ints) -> Outcome:
         response = own_scores(model, lists) - own_scores(model, rest)
@@ -64,8 +64,8 @@ def run(context: ExperimentContext) -> Iterator[Part]:
             measures.both_moved(response.reshape(len(names), *pairs.shape)),
         )
 
-    notches, reranked = _matching_rerank(model, users, steered)
-    filtered = swept(lambda them: Filter(them, over=Classic(them)), model, users, [STEP])[:, 0]
+    notches, reranked = _matching_rerank(steering, model, users, steered)
+    filtered = swept(lambda them: Filter(them, over=steering(them)), model, users, [STEP])[:, 0]
     outcomes = {"steer": outcome(steered), "filter": outcome(filtered), "rerank": outcome(reranked)}
     yield from _findings(outcomes, len(names))
     yield from _charts(outcomes, names)
@@ -73,11 +73,11 @@ def run(context: ExperimentContext) -> Iterator[Part]:
         "overall",
         "Over all dials",
         f"Top-20s of {counted(n_pairs, 'pair')} of users at cosine ≤ 0. Steering goes to "
-        f"+{STEP}σ; the filter keeps the {context.nouns} in the tag's top quartile and above zero; "
-        "re-rank adds λ · the tag's score, with λ set to match steering's response. Response is "
-        "the rise in mean score, self retained the share of the list at rest that survives, "
-        "own-taste the list's mean cosine to the user, pair overlap the Jaccard index of the two "
-        "lists, and both moved the share of pairs in which both scores rose.",
+        f"{context.step(STEP)}; the filter keeps the {context.nouns} in the tag's top quartile "
+        "and above zero; re-rank adds λ · the tag's score, with λ set to match steering's "
+        "response. Response is the rise in mean score, self retained the share of the list at rest "
+        "that survives, own-taste the list's mean cosine to the user, pair overlap the Jaccard "
+        "index of the two lists, and both moved the share of pairs in which both scores rose.",
         ["controller", *COLUMNS],
         [[name, *each.row()] for name, each in {"at rest": outcome(rest), **outcomes}.items()],
     )
@@ -92,13 +92,20 @@ def run(context: ExperimentContext) -> Iterator[Part]:
             for name, each in outcomes.items()
         ],
     )
+    why = (
+        "position is a sum with one term for each dial"
+        if steering.is_classic
+        else "controller is given the notches alone"
+    )
     yield Sentence(
         "Reversibility and commutativity are not measured, since they hold by construction: the "
-        "position is a sum with one term for each dial, whatever the order of the presses."
+        f"{why}, whatever the order of the presses."
     )
 
 
-def _matching_rerank(model: Model, users: Ints, steered: Ints) -> tuple[Floats, Ints]:
+def _matching_rerank(
+    steering: Steering, model: Model, users: Ints, steered: Ints
+) -> tuple[Floats, Ints]:
     """For each dial, the re-rank notch whose mean score comes nearest steering's, and its lists."""
 
     def means(lists: Ints) -> Floats:
@@ -110,7 +117,7 @@ def _matching_rerank(model: Model, users: Ints, steered: Ints) -> tuple[Floats, 
     for _ in range(HALVINGS):
         middle = np.sqrt(low * high)
         settings = [{dial: notch} for dial, notch in zip(dials, middle.tolist(), strict=True)]
-        lists = ranked(lambda them: Rerank(them, over=Classic(them)), model, users, settings)
+        lists = ranked(lambda them: Rerank(them, over=steering(them)), model, users, settings)
         miss = np.nan_to_num(means(lists) - wanted)
         nearer = np.abs(miss) < least_miss
         best[nearer], best_lists[nearer] = middle[nearer], lists[nearer]
@@ -156,5 +163,10 @@ def _charts(outcomes: dict[str, Outcome], dials: list[str]) -> Iterator[Chart]:
 
 
 EXPERIMENT = Experiment(
-    "E8", "Shared intent", "Is steering better than a filter or a plain re-rank?", run, 200
+    "E8",
+    "Shared intent",
+    "Is steering better than a filter or a plain re-rank?",
+    run,
+    200,
+    steered=True,
 )

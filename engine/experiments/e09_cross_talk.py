@@ -10,7 +10,6 @@ from engine.experiments.context import Experiment, ExperimentContext
 from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import STEPS, swept
-from engine.steering.classic import Classic
 
 DRAGS_SHOWN = 4
 TOLERABLE = 0.25  # of a dial's own slope
@@ -22,7 +21,7 @@ def run(context: ExperimentContext) -> Iterator[Part]:
     model, users = context.model, context.users()
     dials, tags = model.reference_dials, model.dataset.tags
     measured = list(dict.fromkeys([*dials, *model.pool]))
-    lists = swept(Classic, model, users)
+    lists = swept(context.steering, model, users)
     slopes: Slopes = {dial: {} for dial in dials}
     for tag in measured:
         curves = measures.mean_score(lists, tags.scores[tags.row_of[tag]])
@@ -35,8 +34,8 @@ def run(context: ExperimentContext) -> Iterator[Part]:
     yield table(
         "dials",
         "Dial against dial",
-        f"For {counted(len(users), 'user')}, the slope per σ of the top-20's mean score. A row is "
-        "the dial that moved, and a column the tag that was measured.",
+        f"For {counted(len(users), 'user')}, the slope per {context.unit} of the top-20's "
+        "mean score. A row is the dial that moved, and a column the tag that was measured.",
         ["dial moved", *map(change, dials)],
         [[dial, *(slopes[dial][tag] for tag in dials)] for dial in dials],
         heat_map=True,
@@ -45,7 +44,7 @@ def run(context: ExperimentContext) -> Iterator[Part]:
         "drags",
         "Strongest drags",
         "The pool tags that move the most with each dial, besides its own.",
-        ["dial", "tag", change("slope per σ"), change("÷ own slope", 2)],
+        ["dial", "tag", change(f"slope per {context.unit}"), change("÷ own slope", 2)],
         [
             [dial, tag, slopes[dial][tag], _share(slopes, dial, tag)]
             for dial in dials
@@ -85,4 +84,6 @@ def _worst(slopes: Slopes, tags: list[str], where: str) -> Iterator[Finding]:
         )
 
 
-EXPERIMENT = Experiment("E9", "Cross-talk", "What else moves when one dial does?", run, 400)
+EXPERIMENT = Experiment(
+    "E9", "Cross-talk", "What else moves when one dial does?", run, 400, steered=True
+)

@@ -74,7 +74,7 @@ def run(context: ExperimentContext) -> Iterator[Part]:
 
 
 def _marks_by_tag(context: ExperimentContext, with_same: bool) -> dict[str, Marks]:
-    row_of = cache(context.built.search.exact)
+    row_of = cache(context.rated_row)
     raters: dict[str, int] = {}
     pairs: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for tag, judgement in _about_tags(context.model, context.judgements):

@@ -1,5 +1,6 @@
 """A mean with its standard error."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isnan
 from typing import Self
@@ -44,6 +45,19 @@ class Estimate:
 
     def __format__(self, spec: str) -> str:
         return format(self.mean, spec).replace("-", "−") if self.known else "unknown"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spread(Estimate):
+    """One figure under several seeds. Its error is that of the mean over seeds."""
+
+    sd: float
+    values: list[float]  # in the order of the seeds
+
+    @classmethod
+    def over(cls, values: Sequence[float]) -> Self:
+        sd = float(np.std(values, ddof=1))
+        return cls(float(np.mean(values)), sd / len(values) ** 0.5, sd=sd, values=list(values))
 
 
 def per_user(values: Floats) -> Floats:

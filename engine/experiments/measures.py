@@ -11,6 +11,7 @@ from engine.arrays import NO_ITEM, Bools, Floats, Ints, known_mean, listed_value
 from engine.data.dataset import Histories
 from engine.model import holdout
 
+NDCG_AT = 10
 LEVEL = 1e-6  # two means closer than this are the same: they differ by rounding
 
 
@@ -65,6 +66,35 @@ def jaccard(lists: Ints, others: Ints) -> Floats:
 def recall(lists: Ints, wanted: Histories) -> Floats:
     each = [holdout.recall(one, wanted) for one in lists.reshape(-1, *lists.shape[-2:])]
     return np.reshape(each, lists.shape[:-1])
+
+
+def ndcg(lists: Ints, wanted: Histories) -> Floats:
+    """NDCG@10 with a gain of 1 for each wanted item (Järvelin and Kekäläinen 2002).
+
+    The ideal list has as many wanted items as fit. NaN for a user who wants none.
+    """
+    discounts, owners = 1 / np.log2(np.arange(NDCG_AT) + 2), wanted.owners
+    ideal = np.append(np.nan, np.cumsum(discounts))[np.minimum(wanted.lengths, NDCG_AT)]
+    top = lists[..., :NDCG_AT]
+    gains = [
+        np.bincount(
+            owners, (one[owners] == wanted.items[:, None]) @ discounts[: top.shape[-1]], len(wanted)
+        )
+        for one in top.reshape(-1, *top.shape[-2:])
+    ]
+    scores: Floats = np.reshape(gains, lists.shape[:-1]) / ideal
+    return scores
+
+
+def intent_recall(lists: Ints, wanted: Histories, having: Bools) -> Floats:
+    """Of the wanted items that have the turned tag, the share listed."""
+    return recall(lists, wanted.keep(having[wanted.items]))
+
+
+def has_tag(scores: Floats) -> Floats:
+    """For each item, 1 in the tag's top quartile and above zero; NaN where it has no score."""
+    having = (scores >= np.nanquantile(scores, 0.75)) & (scores > 0)
+    return np.where(np.isnan(scores), np.nan, having)
 
 
 def serendipity(lists: Ints, rest: Ints, liked: Histories) -> Floats:

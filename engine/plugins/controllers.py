@@ -56,7 +56,9 @@ class PluginController(Controller):
     def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
         """What each dial adds alone, and an equal share of what they add only together."""
         rest = _finite(self._at_rest)
-        alone = {d: _finite(self._steered({d: notch})) - rest for d, notch in notches.items()}
+        alone: dict[Dial, Floats] = {
+            d: _finite(self._steered({d: notch})) - rest for d, notch in notches.items()
+        }
         if len(alone) == 1:
             return alone
         together = _finite(self._steered(notches)) - rest - sum(alone.values())

@@ -83,7 +83,7 @@ class Plugin:
         np.clip(scores, -LARGEST, LARGEST, out=scores, where=scores > -np.inf)
         return scores
 
-    def _fitted_on(self, model: Model) -> object:
+    def _fitted_on(self, model: Model) -> Any:
         if not callable(getattr(self.given, "fit", None)):
             return self.given
         with _fitting:

@@ -9,9 +9,11 @@ from typer import Option
 import engine
 from engine import SteerError
 from engine.data.text import clean
+from engine.errors import unknown
 from engine.folders import home_folder, unwritable
 from steer_tui.cli.options import DEFAULT_DATA, Data, Home
 from steer_tui.cli.output import console, progress_bar, say
+from steer_tui.wording import count
 
 
 def report(
@@ -30,20 +32,52 @@ def report(
         list[str] | None,
         Option(metavar="N|E3=N", help="How many users to measure: in all experiments, or in one."),
     ] = None,
-    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same report.")] = 0,
+    steering: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A controller for E3 to E11, and for E12. Repeat for several."),
+    ] = None,
+    taste: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A scorer to measure, and to steer on.")
+    ] = None,
+    split: Annotated[
+        str | None,
+        Option(metavar="random|time", show_default="random", help="Which ratings are held out."),
+    ] = None,
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Held-out ratings, from a split made elsewhere.")
+    ] = None,
+    seed: Annotated[
+        list[int] | None,
+        Option(
+            metavar="N",
+            show_default="0",
+            help="The same seed gives the same report. Repeat it for the spread across seeds.",
+        ),
+    ] = None,
+    tables: Annotated[
+        list[str] | None, Option(metavar="csv|latex", help="Also write each table to a file.")
+    ] = None,
     home: Home = None,
 ) -> None:
     """Measure the model and its dials; write report.html, report.md and report.json."""
-    from steer_tui.report.files import write_report
+    from steer_tui.report.files import TABLE_SUFFIXES, write_report, write_tables
     from steer_tui.report.terminal import summary
 
     samples = _samples(_entries(sample))
+    forms = list(dict.fromkeys(form.lower() for form in _entries(tables)))
+    for form in forms:
+        if form not in TABLE_SUFFIXES:
+            raise unknown("form of table", form, TABLE_SUFFIXES)
     folder = _made(out.expanduser() if out else home_folder(home) / "report")
     with progress_bar() as progress:
         result = engine.report(
             data,
             only=_entries(only),
-            seed=seed,
+            steering=_names(steering),
+            taste=_names(taste),
+            split=split,
+            test=test,
+            seed=seed or 0,
             sample=samples.pop("", None),
             samples=samples,
             judgements=judgements,
@@ -53,12 +87,21 @@ def report(
     page, *others = write_report(result, folder)
     console().print(summary(result))
     say(f"Wrote {page}, {' and '.join(path.name for path in others)}")
+    for form in forms:
+        written = write_tables(result, folder / "tables", form)
+        say(f"Wrote {count(len(written), 'table')} as {form} to {folder / 'tables'}")
+    for failure in result.failures.values():
+        say(f"Left out: {failure}", "bold red", stderr=True)
+
+
+def _names(options: Sequence[str] | None) -> list[str]:
+    """An option may be repeated, or hold several entries with commas between."""
+    entries = (clean(entry) for option in options or () for entry in option.split(","))
+    return [entry for entry in entries if entry]
 
 
 def _entries(options: Sequence[str] | None) -> list[str]:
-    """An option may be repeated, or hold several entries with commas between."""
-    entries = (clean(entry).upper() for option in options or () for entry in option.split(","))
-    return [entry for entry in entries if entry]
+    return [name.upper() for name in _names(options)]
 
 
 def _samples(entries: Sequence[str]) -> dict[str, int]:

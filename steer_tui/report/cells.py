@@ -1,15 +1,9 @@
-"""How a report's numbers and settings read, in every renderer alike."""
+"""How a report's findings and settings read, in every renderer alike."""
 
-from dataclasses import dataclass
-from itertools import takewhile
-
-from engine.experiments.estimate import Z_95, Estimate
-from engine.experiments.parts import Cell, Column, Entry, Finding, Table
-from engine.experiments.report import Report, Section
+from engine.experiments.blocks import EMPTY, Entry, Finding, Table
+from engine.experiments.report import Provenance, Report, Section
 from steer_tui.wording import count
 
-EMPTY = "–"
-MOST_DIGITS = 9
 CONVENTIONS = (
     "± is one standard error, and brackets hold a 95% interval. "
     f"{EMPTY} marks what could not be measured. Unknown tag scores stay out of every mean."
@@ -17,41 +11,9 @@ CONVENTIONS = (
 MARKS = {True: "✓", False: "!", None: "·"}
 
 
-@dataclass(frozen=True)
-class Shown:
-    value: str
-    error: str = ""  # renderers set it in a quieter type
-
-    def __str__(self) -> str:
-        return f"{self.value} {self.error}".strip()
-
-
-def shown(cell: Cell, column: Column) -> Shown:
-    if cell is None or isinstance(cell, str):
-        return Shown(EMPTY if cell is None else cell)
-    digits = min(max(column.digits or 0, 0), MOST_DIGITS)
-
-    def number(value: float, signed: bool = column.signed) -> str:
-        return f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
-
-    if not isinstance(cell, Estimate):
-        return Shown(number(cell))
-    if cell.se is None:
-        return Shown(number(cell.mean))
-    if column.interval:
-        low, high = (number(cell.mean + sign * Z_95 * cell.se) for sign in (-1, 1))
-        return Shown(number(cell.mean), f"[{low}, {high}]")
-    return Shown(number(cell.mean), f"±{number(cell.se, signed=False)}")
-
-
-def shown_rows(table: Table) -> list[list[Shown]]:
-    return [list(map(shown, row, table.columns)) for row in table.rows]
-
-
 def label_count(table: Table) -> int:
-    """How many columns, from the left, say what a row is about."""
-    texts = len(list(takewhile(lambda column: column.digits is None, table.columns)))
-    return texts if 0 < texts < len(table.columns) else 1
+    """How many columns, from the left, are repeated where a table goes on below itself."""
+    return table.n_labels if 0 < table.n_labels < len(table.columns) else 1
 
 
 def entry_score(entry: Entry) -> str:
@@ -77,5 +39,18 @@ def facts(report: Report) -> dict[str, str]:
         "Dials": ", ".join(setup.dials),
         "Run": f"seed {report.seed}, steer-tui {report.version}",
         "Credit": setup.credit,
+        **(_provenance(report.provenance) if report.provenance else {}),
+        "Failed": " ".join(report.failures.values()),
     }
     return {label: text for label, text in known.items() if text}
+
+
+def _provenance(record: Provenance) -> dict[str, str]:
+    return {
+        "Split": str(record.split.get("about") or ""),
+        "Notes": " ".join(record.notes),
+        "Plug-ins": "; ".join(f"{name}: {source}" for name, source in record.plugins.items()),
+        "Data hash": record.data_hash,
+        "Versions": ", ".join(f"{name} {version}" for name, version in record.versions.items()),
+        "Repeat": record.command,
+    }

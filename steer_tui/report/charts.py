@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Self
 
-from engine.experiments.parts import Chart, Point
+from engine.experiments.blocks import Chart, Point
 
 WIDTH, HEIGHT = 480, 300
 LEFT, RIGHT, TOP, BOTTOM = 70, 464, 12, 254  # the edges of the plot

@@ -5,8 +5,17 @@ from html import escape
 from importlib.resources import files
 from itertools import groupby
 
-from engine.experiments.estimate import Estimate
-from engine.experiments.parts import Block, Cell, Chart, Entry, Finding, Lists, Sentence, Table
+from engine.experiments.blocks import (
+    Block,
+    Chart,
+    Entry,
+    Finding,
+    Lists,
+    Sentence,
+    Shown,
+    Table,
+    amount,
+)
 from engine.experiments.report import Report, Section
 from steer_tui.report import cells
 from steer_tui.report.charts import figure
@@ -104,10 +113,10 @@ def _table(table: Table) -> str:
         f'<th class="{kind}" scope="col">{escape(column.name)}</th>'
         for kind, column in zip(kinds, table.columns, strict=True)
     )
-    hottest = max((abs(_amount(cell)) for row in table.rows for cell in row), default=0) or 1
+    hottest = max((abs(amount(cell) or 0) for row in table.rows for cell in row), default=0) or 1
     lines, above = [], None
-    for row, texts in zip(table.rows, cells.shown_rows(table), strict=True):
-        heats = [_amount(cell) / hottest if table.heat_map else 0 for cell in row]
+    for row, texts in zip(table.rows, table.shown_rows(), strict=True):
+        heats = [(amount(cell) or 0) / hottest if table.heat_map else 0 for cell in row]
         same_group = ' class="more"' if row[0] == above else ""
         lines.append(f"<tr{same_group}>{''.join(map(_cell, texts, kinds, heats))}</tr>")
         above = row[0]
@@ -119,17 +128,11 @@ def _table(table: Table) -> str:
     )
 
 
-def _cell(text: cells.Shown, kind: str, heat: float) -> str:
+def _cell(text: Shown, kind: str, heat: float) -> str:
     colour = f"color-mix(in oklab, var(--{'up' if heat > 0 else 'down'}) {abs(heat):.0%}, #0000)"
     style = f' style="background:{colour}"' if heat else ""
     error = f" <small>{escape(text.error)}</small>" if text.error else ""
     return f'<td class="{kind}"{style}>{escape(text.value)}{error}</td>'
-
-
-def _amount(cell: Cell) -> float:
-    if isinstance(cell, Estimate):
-        return cell.mean
-    return 0 if cell is None or isinstance(cell, str) else cell
 
 
 def _lists(lists: Lists) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from engine.experiments.parts import Block, Entry, Finding, Lists, Sentence, Table
+from engine.experiments.blocks import Block, Entry, Finding, Lists, Sentence, Table
 from engine.experiments.report import Report
 from steer_tui.report import cells
 
@@ -56,7 +56,7 @@ def _table(table: Table) -> str:
     return _grid(
         [column.name for column in table.columns],
         ["---" if column.digits is None else "---:" for column in table.columns],
-        ([plain(str(cell)) for cell in row] for row in cells.shown_rows(table)),
+        ([plain(str(cell)) for cell in row] for row in table.shown_rows()),
     )
 
 

@@ -9,7 +9,7 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table as Grid
 from rich.text import Text
 
-from engine.experiments.parts import Block, Chart, Entry, Finding, Lists, Sentence, Table
+from engine.experiments.blocks import Block, Chart, Entry, Finding, Lists, Sentence, Shown, Table
 from engine.experiments.report import Report, Section
 from steer_tui.report import cells
 from steer_tui.report.files import load_report
@@ -102,7 +102,7 @@ class _FittedTable:
     table: Table
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        rows = cells.shown_rows(self.table)
+        rows = self.table.shown_rows()
         for chosen in self._column_sets(rows, options.max_width):
             grid, columns = _ruled(), [self.table.columns[n] for n in chosen]
             tight = [self._width(rows, n) for n in chosen]
@@ -117,7 +117,7 @@ class _FittedTable:
                 grid.add_row(*map(_cell, (row[n] for n in chosen)))
             yield from (BLANK, grid)
 
-    def _column_sets(self, rows: list[list[cells.Shown]], room: int) -> Iterator[list[int]]:
+    def _column_sets(self, rows: list[list[Shown]], room: int) -> Iterator[list[int]]:
         labels = list(range(cells.label_count(self.table)))
         chosen = labels
         for n in range(len(labels), len(self.table.columns)):
@@ -128,13 +128,13 @@ class _FittedTable:
             chosen = [*chosen, n]
         yield chosen
 
-    def _width(self, rows: list[list[cells.Shown]], n: int) -> int:
+    def _width(self, rows: list[list[Shown]], n: int) -> int:
         column = self.table.columns[n]
         widest = max(map(cell_len, [*column.name.split(), *(str(row[n]) for row in rows), " "]))
         return min(widest, WIDEST_TEXT) if column.digits is None else widest
 
 
-def _cell(cell: cells.Shown) -> Text:
+def _cell(cell: Shown) -> Text:
     return Text.assemble(cell.value, (f" {cell.error}" if cell.error else "", "dim"))
 
 
