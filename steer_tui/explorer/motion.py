@@ -1,0 +1,129 @@
+"""What the last change did to the lists, and where their rows are on the way to their places."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine import Item
+from steer_tui.session.scene import Listing, Scene, reading
+from steer_tui.session.state import TOP
+
+GLIDE_SECONDS = 0.2
+GLIDE_FRAMES = 5  # before the one at rest
+FRAME_SECONDS = GLIDE_SECONDS / GLIDE_FRAMES
+
+
+class Row(NamedTuple):
+    item: Item
+    place: float  # 0 is the top; from TOP on, it is out of sight
+    grown: float = 1  # the share of its bar that is drawn
+
+
+@dataclass(frozen=True)
+class Move:
+    """One list's change. Newcomers rise from under the list, and leavers sink out of it."""
+
+    listing: Listing
+    start: list[Row] = field(default_factory=list)
+    before: Listing | None = None
+
+    @property
+    def left(self) -> list[Item]:
+        ids = self.listing.ids
+        return [item for item in self.before.items if item.id not in ids] if self.before else []
+
+    @property
+    def arrived(self) -> set[str]:
+        return set(self.listing.ids) - set(self.before.ids) if self.before else set()
+
+    def rows(self, progress: float) -> list[Row]:
+        """Those in sight, from the top."""
+        ends = [Row(item, place) for place, item in enumerate(self.listing.items)]
+        if progress >= 1 or not self.before:
+            return ends
+        ids, starts = self.listing.ids, {row.item.id: row for row in self.start}
+        leaving = [row.item for row in self.start if row.item.id not in ids]
+        ends += [Row(item, TOP + n, 0) for n, item in enumerate(leaving)]
+        coming = [row.item for row in ends if row.item.id not in starts]
+        starts |= {item.id: Row(item, TOP + n, 0) for n, item in enumerate(coming)}
+        rows = [
+            Row(
+                item,
+                _between(starts[item.id].place, place, progress),
+                _between(starts[item.id].grown, grown, progress),
+            )
+            for item, place, grown in ends
+        ]
+        return sorted(rows, key=lambda row: row.place)[:TOP]
+
+    def mean(self, tag: str, progress: float) -> float:
+        """The list's mean score, on its way from what it was."""
+        now = reading(self.listing.items, tag)
+        known = self.before and all(tag in item.tags for item in self.before.items)
+        was = reading(self.before.items, tag) if self.before and known else None
+        return _between((was or now).value, now.value, progress) if now else 0
+
+
+class Motion:
+    """It has no clock: the app moves `progress` on in real time, and a rendering frame by frame."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.moves = [Move(listing) for listing in _listings(scene)]
+        self.progress = 1.0
+
+    def follow(self, scene: Scene) -> bool:
+        """Whether a list has changed, so that there is something to set going."""
+        old, self._scene = self._scene, scene
+        if _focus(old) == _focus(scene):  # a caption, a notice or a late answer
+            pairs = zip(self.moves, _listings(scene), strict=True)
+            if all(move.listing.ids == listing.ids for move, listing in pairs):
+                self.moves = [
+                    Move(listing, move.start, move.before)
+                    for move, listing in zip(self.moves, _listings(scene), strict=True)
+                ]
+                return False
+        earlier = self.moves if _comparable(old, scene) else []
+        self.moves = [
+            self._move(listing, *earlier[side : side + 1])
+            for side, listing in enumerate(_listings(scene))
+        ]
+        self.progress = 1.0
+        return any(move.before for move in self.moves)
+
+    def at(self, frame: float) -> None:
+        """Even frame 0 has moved, so that a key is answered at once."""
+        self.progress = min((frame + 1) / (GLIDE_FRAMES + 1), 1)
+
+    def _move(self, listing: Listing, last: Move | None = None) -> Move:
+        """Rows go on from where they are now. Another person's list is no change of this one."""
+        if (
+            last is None
+            or last.listing.query.persona.name != listing.query.persona.name
+            or last.listing.ids == listing.ids
+        ):
+            return Move(listing)
+        return Move(listing, last.rows(self.progress), last.listing)
+
+
+def _between(start: float, end: float, share: float) -> float:
+    return end if share >= 1 else start + (end - start) * share
+
+
+def _listings(scene: Scene) -> list[Listing]:
+    return [side for side in (scene.listing, scene.rival_listing) if side]
+
+
+def _focus(scene: Scene) -> tuple[object, ...]:
+    """Once any of this changes, the last change is no longer news."""
+    state = scene.state
+    looking = (state.view, state.dial, state.watched, state.rank, state.in_list, state.line)
+    return (scene.model, state.query, state.rival, *looking)
+
+
+def _comparable(old: Scene, new: Scene) -> bool:
+    """The same catalogue, with the same tags to draw, and the top of the list on show."""
+    return (
+        old.model is new.model
+        and old.state.watched == new.state.watched
+        and max(old.rank, new.rank) <= TOP
+    )
