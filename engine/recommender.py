@@ -52,7 +52,7 @@ class Recommender:
         self._built, self._model, self._dataset = built, built.whole, built.whole.dataset
         self.library = Library(built.model.recipe, self._dataset)
         self._people = People(built, self.library.personas)
-        self._reader = Reader(built)
+        self._reader = Reader(built, self.library.dials.names, self.dial_toward)
         self.data = self.library.data
         self.home = built.home
         self.watched = built.model.watched

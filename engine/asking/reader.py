@@ -1,28 +1,89 @@
-"""Reads requests against one catalogue."""
+"""Reads requests against one catalogue. It keeps only indexes, so threads may share it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
 
+from engine.asking.completion import Completion
+from engine.asking.draft import Draft
+from engine.asking.names import Names
+from engine.asking.pieces import Piece, Term, Unknown
+from engine.asking.planner import Planner
+from engine.asking.quantities import Quantities
+from engine.asking.scanner import Lexicon, Scanner
+from engine.asking.terms import Terms
+from engine.asking.tokens import plain_phrase
+from engine.asking.wishes import wishes_of
 from engine.cache.build import Built
+from engine.data.text import clean
+from engine.errors import SteerError
 from engine.ranking.dials import DialFinder
+from engine.ranking.limits import limit_names
 from engine.results import Request
+from engine.words import sentences
+
+LONGEST = 300  # characters
+MOST_GUESSES = 2
 
 
 class Reader:
-    def __init__(self, built: Built) -> None:
-        self._tags = built.whole.steerable_tags
+    """`saved` lists the person's own dials, and `toward` names the dial toward a title."""
+
+    def __init__(
+        self, built: Built, saved: Callable[[], list[str]], toward: Callable[[str], str]
+    ) -> None:
+        self._built, self._saved, self._toward = built, saved, toward
 
     def read(self, text: str, dials: DialFinder, within: Sequence[str]) -> Request:
-        found, unused, notch = {}, [], 3
-        for word in text.lower().replace(",", " ").split():
-            if word in ("not", "no"):
-                notch = -3
-            elif word in self._tags:
-                found[word], notch = notch, 3
-            else:
-                unused.append(word)
-        notes = [f"Not used: {', '.join(unused)}."] if unused else []
-        return Request(dials=found, unused=unused, notes=notes)
+        if len(text) > LONGEST:
+            raise SteerError(
+                f"The request has {len(text):,} characters.", f"Say it in {LONGEST} or fewer."
+            )
+        text, model = clean(text), self._built.whole
+        saved = {plain_phrase(name): name for name in self._saved()}
+        pieces, slips = Scanner(self._lexicon, saved, text).scan()
+        draft = Draft(model.dataset, notes=slips)
+        pieces = _guessed(pieces, dials, draft.notes)
+        Planner(draft, self._lexicon, dials, self._toward).plan(wishes_of(pieces))
+        request = draft.finished(text, within, model.recipe.nouns)
+        if text and request == Request():
+            return Request(notes=["Nothing in the request names a mood, a limit or a title."])
+        return request
 
     def suggest(self, text: str, limit: int) -> list[str]:
-        head, space, last = text.rpartition(" ")
-        return [head + space + tag for tag in self._tags if tag.startswith(last.lower())][:limit]
+        return [] if len(text) > LONGEST else self._completion.suggest(text, self._saved(), limit)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        dataset = self._built.whole.dataset
+        newest = max(filter(None, dataset.catalogue.years[: dataset.n_items]), default=0)
+        columns = limit_names(dataset)
+        return Lexicon(Terms(dataset), Names(self._built), Quantities(newest), columns)
+
+    @cached_property
+    def _completion(self) -> Completion:
+        return Completion(self._built.whole, self._lexicon)
+
+
+def _guessed(pieces: list[Piece], dials: DialFinder, notes: list[str]) -> list[Piece]:
+    """Gives the sentence model the words that are left, if it is installed."""
+    left = [piece for piece in pieces if _is_plain_word(piece)]
+    if not left:
+        return pieces
+    if missing := sentences.available():
+        notes.append(missing)
+        return pieces
+    found = {}
+    for piece in left[:MOST_GUESSES]:
+        try:
+            found[piece] = replace(piece, sense=Term(dials.steerable(piece.phrase).name))
+        except SteerError:
+            continue
+        notes.append(f"“{piece.typed}” is not in the vocabulary, so its dial is a guess.")
+    return [found.get(piece, piece) for piece in pieces]
+
+
+def _is_plain_word(piece: Piece) -> bool:
+    """A name or a number would be matched by its sound."""
+    is_name = piece.start > 0 and piece.typed.istitle()
+    return piece.sense == Unknown() and piece.phrase.isalpha() and not is_name

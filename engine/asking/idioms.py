@@ -1,0 +1,47 @@
+"""Phrases that do not mean what their words do: “with my mum” is not about mothers."""
+
+import re
+from dataclasses import replace
+
+from engine.asking.pieces import Term, Unknown
+from engine.asking.terms import Terms
+
+_COMPANY = (
+    "mum|mom|mother|dad|father|parents|folks|wife|husband|partner|girlfriend|boyfriend|gf|bf|date"
+    "|friends?|mates?|family|sister|brother|grandma|grandmother|gran|granny|nan|grandpa|grandad"
+    "|grandfather|grandparents|in laws|(?:mother|father) in law|sons?|daughters?|niece|nephew"
+    "|kids?|children|roommates?|flatmates?|class|students|book club"
+)
+_STATES = (
+    "sad|down|low|blue|tired|exhausted|knackered|bored|stressed|depressed|sick|ill|anxious|lonely"
+    "|hungover|drunk|heartbroken|angry|alone|home alone"
+)
+_RATHER = "(?:(?:so|very|really|a bit|a little|pretty|too) )?"
+_ASIDES = re.compile(
+    rf"(?:(?:for|with) )?(?:my|our) (?:(?:little|older|younger|elderly|old) )?(?:{_COMPANY})"
+    r"|(?:watch|see|night|evening) with (?:the |some )?(?:friends|mates|girls|lads|guys)"
+    rf"|(?:im|i am|were|we are|i feel|(?:im )?feeling) {_RATHER}(?:{_STATES})"
+    rf"|(?:after|had|having|been) an? {_RATHER}(?:long|bad|hard|rough|tough|stressful) (?:day|week)"
+    r"|(?:the )?(?:kids|children) are (?:in bed|asleep|away|out)"
+    r"|(?:for|on) (?:a|the|my) (?:long )?(?:flight|plane|train|commute|journey)"
+    r"|(?:pre|post|anti) war"
+)
+# Each asks for less of a word of the vocabulary.
+_AGAINST = {
+    r"(?:gets? |am |is )?(?:easily (?:scared|frightened|spooked)"
+    r"|(?:scared|scares?|frightened|spooked) easily)": "scary",
+    r"squeamish|weak stomach": "gory",
+    r"(?:dont|wont|not|no|without) (?:(?:have|having|need|want) to |make me )?think(?:ing)?"
+    r"(?: about)?(?: too)?(?: much| hard)?|(?:switch|turn) (?:off my brain|my brain off)": (
+        "philosophical"
+    ),
+    r"in english|english language|english only": "foreign language",
+}
+
+
+def idiom(phrase: str, terms: Terms) -> Term | Unknown | None:
+    """What is said of oneself or one's company is named as unused."""
+    for pattern, word in _AGAINST.items():
+        if re.fullmatch(pattern, phrase) and (term := terms.find(word)):
+            return replace(term, sign=-term.sign)
+    return (terms.find(phrase) or Unknown()) if _ASIDES.fullmatch(phrase) else None

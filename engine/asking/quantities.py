@@ -1,0 +1,219 @@
+"""Years, lengths and ages, as people say them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.asking.pieces import Range, Unknown
+
+RECENT_YEARS, NEW_YEARS = 10, 4  # back from the catalogue's newest title
+LAST_OLD_YEAR, FIRST_MODERN_YEAR = 1979, 2000
+SHORT, NOT_LONG, LONG, ABOUT = 100, 120, 140, 15  # minutes
+ADULT = 18
+
+_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_DIGITS = {
+    **{word: str(n) for n, word in enumerate(_UNITS.split(), 1)},
+    **{word: f"{n}0" for n, word in enumerate(_TENS.split(), 2)},
+    **{f"{word[:-1]}ies": f"19{n}0s" for n, word in enumerate(_TENS.split(), 2)},
+    **dict.fromkeys(["noughties", "naughties", "aughts"], "2000s"),
+    "twentieth": "20th",
+    "nineteenth": "19th",
+}
+_CHILD = r"(?:kids?|kiddos?|kiddies|child|childrens?|sons?|daughters?|nieces?|nephews?|boys?|girls?"
+_CHILD += r"|grand(?:kids?|sons?|daughters?|child|children)|twins)"
+_FOR = r"(?:for|with|to) (?:(?:my|our|the|an?|some|2|3) )*"
+_AUDIENCES = {
+    rf"(?:{_FOR})?(?:toddlers?|pre ?schoolers?)": 5,
+    rf"{_FOR}(?:(?:little|small|young|younger) {_CHILD}|little ones?)|rated [gu]|[gu] rated": 6,
+    rf"{_FOR}(?:kids?|kiddos?|kiddies|child|children|grand(?:kids|children))"
+    r"|(?:kids?|child|family) (?:friendly|safe|appropriate)|all ages"
+    r"|(?:kids|childrens|family) (?:films?|movies?|books?|night|movie night)"
+    r"|(?:the |my |our )?(?:kids|children) can (?:watch|see|read|enjoy)"
+    rf"|{_FOR}(?:whole |entire |all the )?family|the whole family": 9,
+    r"(?:rated )?pg(?: rated)?": 10,
+    rf"{_FOR}(?:tweens?|pre ?teens?|older (?:kids|children))": 12,
+    r"(?:rated )?pg ?13": 13,
+    rf"{_FOR}(?:teens?|teenagers?|teenage {_CHILD})": 15,
+}
+_AT_MOST = (
+    "under|below|less than|fewer than|shorter than|within|at most|max|maximum|maximum of|up to|sub"
+    "|inside|done in|over in|have|got"
+)
+_AT_LEAST = "over|above|more than|longer than|at least|minimum|upwards of|past"
+_NUMBER = r"\d{1,3}(?:\.\d+)?"
+_HOURS, _MINUTES = "(?:h|hrs?|hours?)", "(?:m|mins?|minutes?)"
+_PERIOD = (
+    r"(?:the )?(?:(?:early|mid|late)(?: to (?:mid|late))? )?"
+    r"(?:(?:1[5-9]|20)\d\d|(?:1[5-9]|20)?\d0 ?s|(?:1\d|2[01])(?:th|st) century)"
+)
+
+
+class Quantities:
+    """`newest` is the catalogue's last year, so that a reading does not change with the clock."""
+
+    def __init__(self, newest: int) -> None:
+        self._newest = newest
+        modern = Range("year", low=FIRST_MODERN_YEAR, is_vague=True)
+        old = Range("year", high=LAST_OLD_YEAR, is_vague=True, opposite=replace(modern, low=1990))
+        recent = replace(modern, low=newest - RECENT_YEARS)
+        short = Range("runtime", high=SHORT, is_vague=True)
+        long = Range("runtime", low=LONG, is_vague=True, opposite=replace(short, high=NOT_LONG))
+        grown_up = Range("age", low=13, is_vague=True)
+        self._patterns: dict[str, Range] = {
+            "old|oldest|oldies?|vintage|classics?|old school|golden age|dated": old,
+            "older|earlier": replace(old, high=FIRST_MODERN_YEAR - 1, is_comparative=True),
+            "recent|recently|newish|last few years|recent years": recent,
+            "newer|more recent|more modern": replace(recent, is_comparative=True),
+            "new|newest|latest|brand new|new releases?": replace(recent, low=newest - NEW_YEARS),
+            "modern|contemporary|this century|this millennium": modern,
+            "last century": Range("year", 1900, 1999),
+            "this decade": Range("year", low=newest // 10 * 10),
+            "this year|last year|(?:the )?past year": Range("year", low=newest - 1),
+            "(?:the )?(?:last|past) decade": Range("year", low=newest - 10),
+            "short|shortest|shortish|quick|brief": short,
+            "shorter|quicker": replace(short, is_comparative=True),
+            "long|longest|lengthy|overlong": long,
+            "longer": replace(long, low=NOT_LONG, is_comparative=True),
+            "for (?:the )?(?:adults|grown ?ups)|adults only": grown_up,
+            **{
+                pattern: Range("age", high=age, is_vague=True, opposite=grown_up)
+                for pattern, age in _AUDIENCES.items()
+            },
+        }
+
+    def read(self, phrase: str) -> Range | Unknown | None:
+        phrase = _in_digits(phrase)
+        for pattern, found in self._patterns.items():
+            if re.fullmatch(pattern, phrase):
+                return found
+        if not re.search(r"\d|hour", phrase):
+            return None
+        if last := re.fullmatch(r"(?:the )?(?:last|past) (\d{1,3}) (year|decade)s", phrase):
+            return Range("year", low=self._newest - int(last[1]) * (1 if last[2] == "year" else 10))
+        if old := re.fullmatch(rf"(?:({_AT_MOST})|{_AT_LEAST}) (\d\d?) years old", phrase):
+            year = self._newest - int(old[2])
+            return Range("year", low=year) if old[1] else Range("year", high=year)
+        return (
+            _age(phrase)
+            or _years(phrase)
+            or _amount(phrase, "runtime", _minutes)
+            or _amount(phrase, "pages", _pages)
+        )
+
+
+def _in_digits(phrase: str) -> str:
+    phrase = " ".join(_DIGITS.get(word, word) for word in phrase.split())
+    phrase = re.sub(r"\b([2-9])0 ([1-9])\b(?= m)", r"\1\2", phrase)
+    return re.sub(
+        r"\b(?:an? |(\d) )?hundred(?: (?:and )?(\d\d))?\b",
+        lambda found: f"{found[1] or 1}{found[2] or '00'}",
+        phrase,
+    )
+
+
+def _age(phrase: str) -> Range | Unknown | None:
+    ages = r"\d\d?(?: (?:and|to|or|,)(?: an?)? \d\d?)*"
+    years_old = r"(?:(?:years?|yrs?|y) olds?|yos?|y or o|y o)"
+    if re.fullmatch(rf"(?:about|follows|following) an? \d\d? {years_old}", phrase):
+        return Unknown()
+    if not re.fullmatch(
+        rf"{ages} {years_old}(?: {_CHILD})?|(?:{_CHILD} )?(?:aged?|ages) {ages}(?: and up| plus)?"
+        rf"|(?:{_FOR})?(?:{_CHILD}|hes|shes|theyre|whos)(?: ,)?(?: who)?"
+        rf"(?: is| are| under| of| turns| just turned)? {ages}(?: {years_old})?"
+        r"|(?:for )?(?:the )?under \d\d?s",
+        phrase,
+    ):
+        return None
+    youngest = min(map(int, re.findall(r"\d+", re.sub(f"^{_FOR}", "", phrase))))
+    return Range("age", high=youngest) if 0 < youngest < ADULT else Unknown()
+
+
+def _years(phrase: str) -> Range | Unknown | None:
+    if re.fullmatch(rf"(?:set|takes place|taking place) (?:in|during) {_PERIOD}", phrase):
+        return Unknown("The catalogue knows when a title came out, but not when it is set.")
+    if re.fullmatch(r"in (?:my|our|their|his|her) (?:early |mid |late )?(?:19)?\d0s", phrase):
+        return Unknown()
+    joint = "(?:to|and|or|through|until|till|, or|,)"
+    if found := re.fullmatch(rf"(?:between )?({_PERIOD}) (?:{joint} )?({_PERIOD})", phrase):
+        ends = [*_period(found[1]), *_period(found[2])]
+        return Range("year", min(ends), max(ends))
+    found = re.fullmatch(
+        r"(?:(?P<before>before|pre|prior to|older than|earlier than)|(?P<until>until|till|up to)"
+        r"|(?P<after>after|post|newer than|later than|more recent than)|(?P<since>since)"
+        rf"|(?P<around>around|circa))? ?(?P<period>{_PERIOD})"
+        r"(?: (?P<on>on|onwards?|plus|(?:or|and) (?:later|newer|after|up|beyond)|to (?:now|today))"
+        r"| (?P<back>(?:or|and) (?:earlier|older|before)))?",
+        phrase,
+    )
+    if not found:
+        return None
+    first, last = _period(found["period"])
+    if found["before"] or found["until"] or found["back"]:
+        return Range("year", high=first - 1 if found["before"] else last)
+    if found["after"] or found["since"] or found["on"]:
+        return Range("year", low=last + 1 if found["after"] else first)
+    slack = 3 if found["around"] else 0
+    return Range("year", first - slack, last + slack)
+
+
+def _period(phrase: str) -> tuple[int, int]:
+    """Its first year and its last."""
+    digits = re.findall(r"\d+", phrase)[0]
+    first, length = int(digits), 10
+    if phrase.endswith("century"):
+        first, length = (first - 1) * 100, 100
+    elif not phrase.endswith("s"):
+        return first, first
+    elif len(digits) == 2:
+        first += 2000 if first <= 20 else 1900
+    elif first % 100 == 0 and first < 2000:
+        length = 100
+    tenths = {"early": (0, 5), "mid": (3, 8), "late": (5, 10)}
+    ends = [end for part in tenths if part in phrase for end in tenths[part]] or [0, 10]
+    return first + min(ends) * length // 10, first + max(ends) * length // 10 - 1
+
+
+def _amount(phrase: str, column: str, size: Callable[[str], int | None]) -> Range | None:
+    if found := re.fullmatch(r"(?:between )?(.+?) (?:and|to|or) (\d.+)", phrase):
+        low, high = size(found[1]) or size(f"{found[1]} {found[2].split()[-1]}"), size(found[2])
+        if low and high and low < high:
+            return Range(column, low, high)
+    found = re.fullmatch(
+        rf"(?:(?P<most>{_AT_MOST}) |(?P<least>{_AT_LEAST}) )?"
+        r"(?P<about>about |around |roughly |approximately |approx )?(?P<size>.+?)(?: long)?"
+        r"(?: (?P<tops>or (?:less|under|shorter|fewer)|max|maximum|tops|at most|at the most)"
+        r"| (?P<plus>or (?:more|longer|over)|plus|minimum|at least)| (?P<so>or so|ish))?",
+        phrase,
+    )
+    if not found or not (amount := size(found["size"])):
+        return None
+    if found["most"] or found["tops"]:
+        return Range(column, high=amount)
+    if found["least"] or found["plus"]:
+        return Range(column, low=amount)
+    if found["about"] or found["so"]:
+        return Range(column, amount - ABOUT, amount + ABOUT)
+    # “A three-hour epic” asks for length; “90 minutes” is the time that there is.
+    is_long = column == "runtime" and amount > LONG + ABOUT
+    return Range(column, low=amount - 2 * ABOUT) if is_long else Range(column, high=amount)
+
+
+def _minutes(phrase: str) -> int | None:
+    phrase = re.sub(r"^(?:an? )?(?=hour\b)", "1 ", phrase)
+    phrase = re.sub(r"^(?:a )?couple(?: of)? ", "2 ", phrase).replace("half an hour", "30 m")
+    if found := re.fullmatch(rf"(\d) (?:and a half {_HOURS}|{_HOURS} and a half)", phrase):
+        return int(found[1]) * 60 + 30
+    if found := re.fullmatch(rf"(\d):(\d\d)(?: {_HOURS})?", phrase) or re.fullmatch(
+        rf"({_NUMBER}) {_HOURS}(?: (?:and )?([0-5]\d)(?: {_MINUTES})?)?", phrase
+    ):
+        return round(float(found[1]) * 60) + int(found[2] or 0)
+    found = re.fullmatch(rf"({_NUMBER}) {_MINUTES}", phrase)
+    return round(float(found[1])) if found else None
+
+
+def _pages(phrase: str) -> int | None:
+    found = re.fullmatch(r"(\d{1,4}) pages?", phrase)
+    return int(found[1]) if found else None

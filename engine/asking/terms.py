@@ -1,0 +1,100 @@
+"""Finds the mood, subject or genre that a phrase names, in any of its forms."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from engine.asking.cues import CUES
+from engine.asking.pieces import Cue, Term
+from engine.asking.tokens import plain_phrase
+from engine.data.dataset import Dataset
+from engine.words.spelling import key
+from engine.words.vocabulary import known_phrases, meaning
+
+LONGEST_TERM = 6  # words
+SHORTEST_SLIP = 5  # letters: a shorter word is one slip away from too many others
+
+_SAME_GENRE = [
+    ("sci-fi", "science fiction", "sf"),
+    ("film-noir", "noir"),
+    ("animation", "animated", "cartoon"),
+    ("documentary", "doc", "docu"),
+    ("young adult", "ya"),
+]
+_NUMBER_WORDS = (
+    "hours minutes twenties thirties forties fifties sixties seventies eighties nineties"
+)
+_IRREGULAR = {"older", "newer", "shorter", "longer", "recent", "before", "after", "under"}
+
+
+class Terms:
+    def __init__(self, dataset: Dataset) -> None:
+        self._tags = dataset.tags.row_of
+        named = {genre for own in dataset.catalogue.genres[: dataset.n_items] for genre in own}
+        self.genres = sorted(named)
+        self._genres = {
+            **{key(a): g for same in _SAME_GENRE for g in same if g in named for a in same},
+            **{key(genre): genre for genre in self.genres},
+        }
+
+    def find(self, phrase: str) -> Term | None:
+        # Spaces do not count in the vocabulary, but “a moral tale” is not amoral.
+        if phrase.startswith("a ") or "," in phrase or phrase.count(" ") >= LONGEST_TERM:
+            return None
+        term = self._plain(phrase)
+        for base, form in _bases(phrase):
+            found = self._plain(base)
+            if found and (found.is_tone or not form) and term in (None, found):
+                return replace(found, form=form)
+        return term
+
+    def corrected(self, word: str) -> str | None:
+        """The known word that `word` is a slip of the fingers away from."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        if len(word) < SHORTEST_SLIP or not word.isalpha():
+            return None
+        slips = 1 if len(word) < 10 else 2
+        near = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=slips)
+        likely = (known for known, _, _ in near if _is_likely_slip(word, known))
+        return next(likely, None)
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        return list(dict.fromkeys([*known_phrases(self._tags), *self.genres]))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        known = [word for phrase in self.phrases for word in plain_phrase(phrase).split()]
+        comparatives = [f"{word[:-1]}ier" for word in known if word.endswith("y")]
+        small = [word for word in CUES if " " not in word]
+        own = [*_NUMBER_WORDS.split(), *sorted(_IRREGULAR)]
+        return list(dict.fromkeys([*own, *known, *small, *filter(self.find, comparatives)]))
+
+    def _plain(self, phrase: str) -> Term | None:
+        found, genre = meaning(phrase, self._tags), self._genres.get(key(phrase))
+        if genre:
+            found = meaning(genre, self._tags)
+            return Term(found.dial if found else genre, genre=genre)
+        if found is None:
+            return None
+        is_tone = found.kind == "tone"
+        genre = self._genres.get(key(found.dial)) if found.sign > 0 and not is_tone else None
+        return Term(found.dial, found.sign, is_tone, genre)
+
+
+def _bases(phrase: str) -> Iterator[tuple[str, Cue | None]]:
+    """“Funnier” may be of “funny”, “sadder” of “sad”, and “stranger” of “strange”."""
+    if found := re.fullmatch(r"(\w{2,}?)(er|est|ish|y)( \w+)?", phrase):
+        stem, rest = found[1], found[3] or ""
+        form = {"er": Cue.MORE, "est": Cue.VERY, "ish": Cue.A_BIT}.get(found[2])
+        stems = [re.sub("i$", "y", stem), f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)]
+        yield from ((base + rest, form) for base in stems if len(base) > (2 if form else 3))
+
+
+def _is_likely_slip(typed: str, known: str) -> bool:
+    """One changed letter in a short word more often makes another word: “beers”, “bears”."""
+    same_letters = sorted(typed) == sorted(known)
+    return typed[0] == known[0] and (same_letters or len(typed) != len(known) or len(typed) > 6)
