@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from engine.cache.usage import CacheUsage as CacheUsage
     from engine.data.starter import write_recipe as write_recipe
     from engine.experiments.report import Report as Report
+    from engine.fitting import fit as fit
     from engine.inventory import cache_usage as cache_usage
     from engine.inventory import choices as choices
     from engine.inventory import clear_cache as clear_cache
@@ -56,6 +57,7 @@ _NAMES = {
     "cache.usage": "CacheUsage",
     "data.starter": "write_recipe",
     "experiments.report": "Report",
+    "fitting": "fit",
     "inventory": "cache_usage choices clear_cache datasets",
     "loading": "library load",
     "model.examples": "ExampleDial",
