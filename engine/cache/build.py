@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Built:
-    home: Path
+    home: Path | None  # None for a model that was fitted in memory
     data: Data
     model: Model  # of the rated items: what classic steering and the experiments work on
     whole: Model  # with the unrated ones placed among them

@@ -53,7 +53,8 @@ class SparkStages(CachedStages):
             flat = super().settings(replace(options, regularization=None))
             k = k or min(flat.factors, MOST_DEFAULT_FACTORS)
             penalty = penalty or penalty_like(flat.regularization, self.dataset)
-        return Settings(k, penalty, options.seed, penalty_per_rating=True, trainer="spark")
+        settings = Settings(k, penalty, options.seed, **self.training)
+        return replace(settings, penalty_per_rating=True, trainer="spark")
 
     def trained(self, settings: Settings) -> Factors:
         def make() -> Factors:
@@ -90,4 +91,10 @@ def _ratings_stage(
 def _ratings_inputs(recipe: Recipe) -> list[Any]:
     """A sample's digest does not change with every rating, so the file's own stamp goes in."""
     columns = sorted(recipe.columns.get("ratings", {}).items())
-    return [READER_VERSION, table_stamp(recipe, "ratings"), columns, recipe.min_item_ratings]
+    return [
+        READER_VERSION,
+        table_stamp(recipe, "ratings"),
+        columns,
+        recipe.min_item_ratings,
+        recipe.ratings_meaning,
+    ]

@@ -41,10 +41,11 @@ class Data:
     def of(cls, recipe: Recipe, dataset: Dataset) -> "Data":
         histories = dataset.histories
         counts = [dataset.full_counts.item_counts] if dataset.full_counts else []
+        weights = [] if histories.weights is None else [histories.weights]
         return cls(
             recipe,
             dataset,
-            digest(histories.starts, histories.items, histories.n_items, *counts),
+            digest(histories.starts, histories.items, histories.n_items, *counts, *weights),
             digest(dataset.tags.scores, dataset.main_authors),
         )
 
@@ -68,6 +69,7 @@ def data_stage(store: Store, recipe: Recipe, sampler: "RatingsReader | None" = N
             "catalogue": _fields(dataset.catalogue),
             "tags": dataset.tags.names,
             "themes": dataset.tags.themes,
+            "private": dataset.private_tags,
             "digests": [data.ratings_digest, data.tags_digest],
         }
         unrated = {} if dataset.unrated_scores is None else {"unrated": dataset.unrated_scores}
@@ -80,6 +82,7 @@ def data_stage(store: Store, recipe: Recipe, sampler: "RatingsReader | None" = N
             stored.facts["tags"], stored.arrays["scores"], tuple(stored.facts["themes"])
         ),
         unrated_scores=stored.arrays.get("unrated"),
+        private_tags=tuple(stored.facts["private"]),
         **restored_ratings(stored),
     )
     return Data(recipe, dataset, *stored.facts["digests"])
@@ -95,11 +98,11 @@ class CachedStages(Stages):
 
     def als_settings(self, factors: int | None, penalty: float | None, seed: int) -> Settings:
         make = partial(super().als_settings, factors, penalty, seed)
-        inputs = [self._data.ratings_digest, factors, penalty, seed]
+        inputs = [self._data.ratings_digest, factors, penalty, seed, *self.training.items()]
         return Settings(**self._facts("settings", inputs, lambda: asdict(make())))
 
     def trained(self, settings: Settings) -> Factors:
-        return self._factors(asdict(settings), partial(super().trained, settings))
+        return self._factors(settings.key, partial(super().trained, settings))
 
     def outside(self, source: Embeddings, seed: int) -> Factors:
         inputs = [fingerprint(self.recipe), source.fold_in, seed]

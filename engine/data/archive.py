@@ -95,7 +95,7 @@ def _walk(folder: Path) -> Iterator[str]:
 
 
 def _hidden(part: str) -> bool:
-    return part.startswith((".", "__MACOSX"))
+    return part.startswith((".", "__MACOSX", "~$"))  # the last is Excel's lock on an open file
 
 
 def _too_large(path: Path) -> SteerError:

@@ -44,3 +44,48 @@ DAT_COLUMNS = {
     "items": ("id", "title", "genres"),
     "tags": ("user", "item", "tag", "time"),
 }
+
+# Where a recipe says that ratings are counts.
+COUNTS = (
+    *("plays", "play_count", "count", "counts", "listens", "listen_count", "streams", "views"),
+    *("clicks", "quantity", "hours", "play_hours", "playtime", "weight"),
+)
+
+_RECBOLE_IDS = (*_ITEM, "artist_id", "artists_id", "business_id", "venue_id", "joke_id", "id")
+_PRODUCT = ("parent_asin", "asin", "item")
+# What a public layout calls its columns, in place of the above.
+SPELLINGS_IN: dict[str, dict[str, dict[str, tuple[str, ...]]]] = {
+    "recbole": {
+        "ratings": {"item": _RECBOLE_IDS},
+        "items": {
+            "id": _RECBOLE_IDS,
+            "title": (*SPELLINGS["items"]["title"], "app_name", "business_name"),
+            "genres": (*SPELLINGS["items"]["genres"], "class", "tags"),
+        },
+    },
+    "lastfm": {
+        "ratings": {"item": ("artist_id",), "rating": ("weight",)},
+        "tags": {"item": ("artist_id",), "tag": ("tag_id",), "score": ()},
+        "tag_names": {"tag": ("tag_value",)},
+    },
+    "amazon": {
+        "ratings": {"item": _PRODUCT, "rating": ("overall", "rating")},
+        "items": {"id": _PRODUCT},
+    },
+}
+
+ML_100K_GENRES = (
+    *("unknown", "Action", "Adventure", "Animation", "Children's", "Comedy", "Crime"),
+    *("Documentary", "Drama", "Fantasy", "Film-Noir", "Horror", "Musical", "Mystery", "Romance"),
+    *("Sci-Fi", "Thriller", "War", "Western"),
+)
+# The columns of the files that are published with no header.
+UNHEADED: dict[str, dict[str, tuple[str, ...]]] = {
+    "ml-100k": {
+        "ratings": ("user", "item", "rating", "time"),
+        "items": ("id", "title", "release date", "video release date", "address", *ML_100K_GENRES),
+        "tag_names": ("name", "id"),
+    },
+    "amazon": {"ratings": ("item", "user", "rating", "time")},
+}
+PLAIN_QUOTES = ("ml-100k", "recbole", "lastfm")  # their makers did not quote cells

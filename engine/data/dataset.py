@@ -65,6 +65,14 @@ class Histories:
     items: Ints  # int32 rows, ascending and distinct for each person
     stars: Floats  # float32, scaled so that the best rating is 5; NaN where none was given
     n_items: int
+    weights: Floats | None = None  # float32, where ratings are counts; None weighs each entry 1
+
+    @classmethod
+    def of_entries(cls, owners: Ints, items: Ints, stars: Floats, shape: tuple[int, int]) -> Self:
+        """From distinct entries in any order. `shape` is people × items."""
+        order = np.lexsort((items, owners))
+        starts = owners[order].searchsorted(np.arange(shape[0] + 1))
+        return cls(starts, items[order].astype(np.int32), stars[order].astype(np.float32), shape[1])
 
     @classmethod
     def of(cls, people: Iterable[dict[int, float]], n_items: int) -> Self:
@@ -85,6 +93,10 @@ class Histories:
 
     def stars_of(self, person: int) -> Floats:
         return self.stars[self.starts[person] : self.starts[person + 1]]
+
+    def weights_of(self, person: int) -> Floats | None:
+        span = slice(self.starts[person], self.starts[person + 1])
+        return None if self.weights is None else self.weights[span]
 
     @property
     def lengths(self) -> Ints:
@@ -110,20 +122,26 @@ class Histories:
         lengths = self.lengths[chosen]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         entries = np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Histories(starts, self.items[entries], self.stars[entries], self.n_items)
+        return self._with(starts, entries)
 
     def keep(self, entries: Bools) -> "Histories":
         """The same people, with only the marked entries."""
         starts = np.concatenate([[0], np.cumsum(entries)])[self.starts]
-        return Histories(starts, self.items[entries], self.stars[entries], self.n_items)
+        return self._with(starts, entries)
 
-    def matrix(self) -> Any:
-        """The people × items 0/1 matrix, in the types that `implicit` wants."""
+    def _with(self, starts: Ints, entries: Ints | Bools) -> "Histories":
+        weights = None if self.weights is None else self.weights[entries]
+        return Histories(starts, self.items[entries], self.stars[entries], self.n_items, weights)
+
+    def matrix(self, weighted: bool = False) -> Any:
+        """The people × items matrix of ones, or of weights, in the types that `implicit` wants."""
         from scipy.sparse import csr_matrix
 
-        ones = np.ones(len(self.items), np.float32)
+        cells = np.ones(len(self.items), np.float32)
+        if weighted and self.weights is not None:
+            cells *= self.weights
         return csr_matrix(
-            (ones, self.items, self.starts.astype(np.int32)), shape=(len(self), self.n_items)
+            (cells, self.items, self.starts.astype(np.int32)), shape=(len(self), self.n_items)
         )
 
 
@@ -156,6 +174,11 @@ class Dataset:
     full_counts: FullCounts | None = None  # present where `histories` is a sample
     unrated_scores: Floats | None = None  # tags × the items that have tags but too few ratings
     n_placed: int = 0  # in a `whole` data set, how many of its last items are those
+    # Each user's titles that `histories` lacks, by catalogue row: with 0 stars those that they
+    # disliked, and with NaN those that they read but that too few others did.
+    set_aside: Histories | None = None
+    private_tags: tuple[str, ...] = ()  # nearly all of their applications are one person's
+    account: dict[str, list[str]] = field(default_factory=dict)  # of how its files were read
 
     @cached_property
     def whole(self) -> "Dataset":
@@ -203,6 +226,12 @@ class Dataset:
     def main_authors(self) -> list[str]:
         """Of each modelled item; "" where none is named."""
         return [self.catalogue.author(row) for row in range(self.n_items)]
+
+    def disliked_by(self, user: int) -> list[str]:
+        """The ids to which they gave a thumbs-down."""
+        if (aside := self.set_aside) is None:
+            return []
+        return [self.catalogue.ids[row] for row in aside.items_of(user)[aside.stars_of(user) == 0]]
 
     def modelled_row(self, item_id: str) -> int | None:
         row = self.catalogue.row_of.get(item_id)

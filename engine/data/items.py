@@ -9,6 +9,7 @@ from engine.data.dataset import Catalogue
 from engine.data.facts import column_of, fact_name
 from engine.data.ids import in_id_order, tidy_id
 from engine.data.isbn import isbn13
+from engine.data.tables.header import untyped
 from engine.data.tables.table import Table
 from engine.data.text import clean
 from engine.errors import SteerError
@@ -60,7 +61,7 @@ def further_columns(table: Table, used: Iterable[int | None]) -> dict[str, int]:
     """The columns that play no role, by their facts' names. Of two with one name, the first."""
     taken, columns = set(used), dict[str, int]()
     for at, header in enumerate(table.header):
-        if (name := fact_name(header)) and (at not in taken or name == "director"):
+        if (name := fact_name(untyped(header))) and (at not in taken or name == "director"):
             columns.setdefault(name, at)
     return columns
 

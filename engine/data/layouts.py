@@ -1,23 +1,32 @@
 """Recognises a folder or zip by its contents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from engine.data.archive import member_names, open_member
+from engine.data.tables.workbook import MAX_WORKBOOK_BYTES, WORKBOOK_SUFFIXES, sheets_of
 from engine.data.text import squeezed
 from engine.errors import SteerError, unknown
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".parquet")
+TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".json", ".jsonl", ".ndjson", ".parquet"),
+    *WORKBOOK_SUFFIXES,
+)
+_NO_DATA = ("readme*", "licen[cs]e*", "*.md", "*.toml", "*.py", "*.sh", "*.pl", "*.md5", "*.html")
 
 
 @dataclass(frozen=True)
 class Layout:
     source: str  # which reader takes its items
     recipes: tuple[str, ...]  # the built-in recipes that it starts from, the most general first
-    required: Mapping[str, tuple[str, ...]]  # for each kind of table, the names that it may have
+    required: Mapping[str, tuple[str, ...]]  # for each kind of table, its names or patterns
     optional: Mapping[str, tuple[str, ...]]
     marks: tuple[str, ...] = ()  # the items file begins with one of these, squeezed
+    keys: tuple[str, ...] = ()  # its first rows have one of these, letter for letter
+    shares_ids: bool = True  # with the other data of its recipes' id space
 
 
 def _movielens(recipes: tuple[str, ...], **tags: tuple[str, ...]) -> Layout:
@@ -35,13 +44,14 @@ _ITEMS = ("items", "item", "movies", "films", "books", "products", "catalogue", 
 _TAGS = ("tags", "tag", "item_tags", "tag_scores", "movie_tags", "book_tags", "moods")
 
 OWN = Layout("own", (), {"ratings": _RATINGS, "items": _ITEMS}, {"tags": _TAGS})
-LAYOUTS = (  # the most particular first
+_GENOME = {"ratings": ("ratings",), "items": ("metadata", "metadata_updated"), "tags": ("glmer",)}
+_ATOMIC = {"ratings": ("*.inter",), "items": ("*.item",)}
+_BY_GENRES = ("film", "movielens-tags", "movielens-genres")
+LAYOUTS = (  # of those that the same files could fit, the most particular first
     Layout(
-        "book-genome",
-        ("book", "book-genome"),
-        {"ratings": ("ratings",), "items": ("metadata",), "tags": ("glmer",)},
-        {},
+        "movie-genome", ("film", "movielens-genome"), _GENOME, {}, keys=("directedBy", "imdbId")
     ),
+    Layout("book-genome", ("book", "book-genome"), _GENOME, {}),
     Layout(
         "goodbooks",
         ("book", "goodbooks"),
@@ -59,6 +69,31 @@ LAYOUTS = (  # the most particular first
     _movielens(("movielens-tags",), tags=("tags",)),
     _movielens(("movielens-tags", "movielens-genres")),
     OWN,
+    Layout(
+        "ml-100k",
+        (*_BY_GENRES, "ml-100k"),
+        {"ratings": ("u.data",), "items": ("u.item",)},
+        {"tag_names": ("u.genre",)},
+    ),
+    Layout("recbole", _BY_GENRES, _ATOMIC, {"tags": _TAGS}, ("movietitle",), shares_ids=False),
+    Layout("recbole", ("recbole", "shop"), _ATOMIC, {"tags": _TAGS}),
+    Layout(
+        "lastfm",
+        ("lastfm",),
+        {
+            "ratings": ("user_artists",),
+            "items": ("artists",),
+            "tags": ("user_taggedartists", "user_taggedartists-timestamps"),
+            "tag_names": ("tags",),
+        },
+        {},
+    ),
+    Layout(
+        "amazon",
+        ("amazon", "shop"),
+        {"items": ("meta_*",), "ratings": ("*_5", "reviews_*", "*.json", "*.jsonl", "*.csv")},
+        {"tags": _TAGS},
+    ),
 )
 SOURCES = tuple(dict.fromkeys(layout.source for layout in LAYOUTS))
 
@@ -71,22 +106,30 @@ def recognise(
     for name in named.values():
         if name and name not in members:
             raise unknown(f"file in {path} called", name, members)
-    tables = list(filter(is_table, members))
     if "items" in named:
         source = source or OWN.source  # the other layouts are known by that file's name
+    start_of = cache(partial(_start_of, path))
+    nearest: tuple[int, list[str]] = (-1, [])
     for layout in LAYOUTS:
         if source not in (None, layout.source):
             continue
-        found = {
-            kind: [named[kind]] if kind in named else _candidates(tables, stems)
-            for kind, stems in {**layout.required, **layout.optional}.items()
-        }
+        found: dict[str, list[str]] = {}
+        for kind, names in {**layout.required, **layout.optional}.items():
+            free = [name for name in members if name not in found.get("items", ())]
+            found[kind] = [named[kind]] if kind in named else _candidates(free, names)
         missing = [kind for kind in layout.required if not any(found[kind])]
-        if not missing and (source or _marked(path, found["items"][0], layout.marks)):
+        settled = source and layout.shares_ids  # else a more general one of that source follows
+        if not missing and (settled or _marked(start_of, found["items"][0], layout)):
             files = {kind: _only(path, kind, names) for kind, names in found.items() if names}
             return layout, {kind: name for kind, name in {**files, **named}.items() if name}
+        # What is missing is told for one's own data, unless a layout's own file is there.
+        begun = LAYOUTS.index(layout) > LAYOUTS.index(OWN) and any(next(iter(found.values())))
+        if missing and (source or layout is OWN or (begun and nearest[0] < 1)):
+            wanted = [f"{kind} table ({layout.required[kind][0]})" for kind in missing]
+            plain = [f"{' and no '.join(missing)} table"]
+            nearest = (len(layout.required) - len(missing), wanted if begun else plain)
     raise SteerError(
-        f"{path} has no {' and no '.join(missing)} table.",
+        f"{path} has no {' and no '.join(nearest[1])}.",
         "A data folder holds ratings.csv (user, item, rating), items.csv (id, title) and tags.csv "
         "(item, tag, score). For other names, run steer-tui init FOLDER and fill in [files].",
     )
@@ -96,15 +139,35 @@ def is_table(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)
 
 
-def _candidates(tables: Sequence[str], stems: Sequence[str]) -> list[str]:
-    """The least deep files with the likeliest of these names."""
-    rank = {squeezed(stem): place for place, stem in enumerate(stems)}
-    places = {
-        name: (name.count("/"), rank[stem])
-        for name in tables
-        if (stem := squeezed(PurePosixPath(name.lower().removesuffix(".gz")).stem)) in rank
-    }
-    return [name for name, place in places.items() if place == min(places.values())]
+def other_files(path: Path, used: Sequence[str]) -> list[str]:
+    """What lies beside the tables that are read, and may be data."""
+    members = member_names(path)
+    return [
+        name
+        for name in members
+        if name not in used
+        and not name.endswith("/")
+        and (is_table(name) or not (path / name).is_dir())
+        and not any(fnmatchcase(PurePosixPath(name).name.lower(), other) for other in _NO_DATA)
+    ]
+
+
+def _candidates(members: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The least deep files with the likeliest of these names. A workbook gives way to any other."""
+    places = {}
+    for member in members:
+        file = PurePosixPath(member.lower().removesuffix(".gz"))
+        stem = file.stem if is_table(member) else ""
+        for rank, name in enumerate(names):
+            if "." in name:
+                fits = fnmatchcase(file.name, name) or fnmatchcase(stem, name)
+            else:
+                fits = fnmatchcase(stem, name) if "*" in name else squeezed(stem) == squeezed(name)
+            if fits:
+                places[member] = (file.suffix in WORKBOOK_SUFFIXES, member.count("/"), rank)
+                break
+    best = min(places.values(), default=None)
+    return [name for name, place in places.items() if place == best]
 
 
 def _only(path: Path, kind: str, names: list[str]) -> str:
@@ -116,12 +179,22 @@ def _only(path: Path, kind: str, names: list[str]) -> str:
     return names[0]
 
 
-def _marked(path: Path, items: str, marks: Sequence[str]) -> bool:
+def _marked(start_of: Callable[[str], str], items: str, layout: Layout) -> bool:
     """Anyone may call a file movies.csv; its header tells whose it is."""
-    if not marks:
+    if not layout.marks and not layout.keys:
         return True
-    if items.endswith(".parquet"):
-        return False
-    with open_member(path, items) as stream:
-        start = stream.read(300).decode("ascii", "ignore")
-    return any(mark in start or mark in squeezed(start) for mark in marks)
+    start = start_of(items)
+    top = start[:300]
+    return any(key in start for key in layout.keys) or any(
+        mark in top or mark in squeezed(top) for mark in layout.marks
+    )
+
+
+def _start_of(path: Path, name: str) -> str:
+    if name.endswith(".parquet"):
+        return ""
+    with open_member(path, name) as stream:
+        if not name.lower().endswith(WORKBOOK_SUFFIXES):
+            return stream.read(4000).decode("ascii", "ignore").replace("\0", "")
+        sheets = sheets_of(stream.read(MAX_WORKBOOK_BYTES + 1), str(path / name))
+    return max((sheet.text for sheet in sheets), key=len, default="")[:4000]

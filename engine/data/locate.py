@@ -1,11 +1,12 @@
 """From what --data says to a Recipe. Every start passes through here, so it imports little."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from engine.data.archive import readable
-from engine.data.layouts import recognise
+from engine.data.layouts import other_files, recognise
 from engine.data.named import NAMED
 from engine.data.recipe import BY_PATH, Recipe
 from engine.data.recipe_file import (
@@ -20,7 +21,7 @@ from engine.data.text import clean
 from engine.errors import SteerError
 from engine.progress import Progress, silent
 
-READER_VERSION = 3  # raise it whenever the same files would give another Dataset
+READER_VERSION = 4  # raise it whenever the same files would give another Dataset
 
 
 def locate(spec: str | Path, home: Path, progress: Progress = silent) -> Recipe:
@@ -57,6 +58,8 @@ def fingerprint(recipe: Recipe) -> list[Any]:
         recipe.best_rating,
         recipe.best_score,
         recipe.missing_is_zero,
+        recipe.encoding,
+        recipe.ratings_meaning,
     ]
 
 
@@ -81,7 +84,11 @@ def _recipe(path: Path, own: Settings, spec: str) -> Recipe:
     defaults = {"name": name, "id_space": BY_PATH + place}
     family = [read_settings(BUILT_IN / f"{recipe}.toml") for recipe in layout.recipes]
     found = {"spec": spec, "path": path, "source": layout.source, "files": files}
-    return recipe_from(layered([defaults, *family, own]) | found)
+    apart = {} if layout.shares_ids else {"id_space": defaults["id_space"]}
+    recipe = recipe_from(layered([defaults, *family, apart, own]) | found)
+    factors = recipe.embeddings.paths if recipe.embeddings else []
+    others = (one for one in other_files(path, list(files.values())) if path / one not in factors)
+    return replace(recipe, other_files=tuple(others))
 
 
 def _named(name: str, home: Path, progress: Progress) -> Path:

@@ -1,13 +1,25 @@
 """The ratings table in, each user's history out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.data.account import RATINGS
 from engine.data.dataset import FullCounts, Histories
-from engine.data.ids import UNKNOWN, in_id_order, rows_of, tidy_id
+from engine.data.feedback import (
+    ABSENT,
+    DISLIKE,
+    FULL_GRID,
+    LOWEST,
+    UNRATED,
+    Meaning,
+    Tally,
+    log_weights,
+    rating_column,
+)
+from engine.data.ids import UNKNOWN, in_id_order, is_no_value, rows_of, tidy_id
 from engine.data.recipe import Recipe
 from engine.data.scale import top_of_scale
 from engine.data.source_files import SourceFiles
@@ -18,7 +30,10 @@ from engine.errors import SteerError
 MIN_USERS = 10
 MIN_ITEMS = 10
 IDLE_USERS = "users left with no ratings"
-STEPS_PER_STAR = 10_000  # five stars, and one more step for “no rating”, fit in 16 bits
+NO_USER = "ratings with no user"
+NO_INTERACTION = "rows that hold no interaction"
+STEPS_PER_STAR = 10_000  # five stars, and steps for “no rating” and a dislike, fit in 16 bits
+DISLIKED = -1 / STEPS_PER_STAR  # in stars
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +43,8 @@ class Ratings:
     histories: Histories  # its item rows count along `modelled`
     dropped: dict[str, int]
     full_counts: FullCounts | None = None  # present where `histories` is a sample
+    set_aside: Histories | None = None  # as in a Dataset, but by position among the listed ids
+    account: dict[str, list[str]] = field(default_factory=dict)
 
     def narrowed(self, kept: Bools, others: str) -> "Ratings":
         """Only the `kept` items, and the users who rated any. `others` names the rest."""
@@ -41,32 +58,86 @@ class Ratings:
             f"ratings of {others}": len(before.items) - len(after.items),
             IDLE_USERS: self.dropped.get(IDLE_USERS, 0) + len(before) - len(active),
         }
+        aside = self.set_aside
+        if aside is not None and after is not before:
+            gone = before.keep(~kept[before.items])
+            aside = Histories.of_entries(
+                np.append(aside.owners, gone.owners),
+                np.append(aside.items, self.modelled[gone.items]),
+                np.append(aside.stars, np.full(len(gone.items), np.nan)),
+                (len(aside), aside.n_items),
+            )
         return Ratings(
             self.modelled[kept],
             [self.user_ids[row] for row in active],
-            Histories(starts, new_rows[after.items], after.stars, int(kept.sum())),
+            replace(after, starts=starts, items=new_rows[after.items], n_items=int(kept.sum())),
             self.dropped | lost,
+            set_aside=None if aside is None else aside.take(active),
+            account=self.account,
         )
 
 
 def read_ratings(files: SourceFiles, item_ids: Sequence[str]) -> Ratings:
     recipe, table = files.recipe, files.open("ratings")
-    users, items, stars = _columns(table, recipe.best_rating)
+    users, items, column, values = _columns(table)
     item_rows = files.item_rows(table, items, item_ids)
-    listed = item_rows != UNKNOWN
-    user_ids = in_id_order(set(map(tidy_id, users.values)) - {""})
+    named = set(map(tidy_id, users.values))
+    nobody = sorted(set(filter(is_no_value, named)) | named.intersection(recipe.ignore_users))
+    user_ids = in_id_order(named.difference(["", *nobody]))
+    nameless = np.array([tidy_id(cell) in ("", *nobody) for cell in users.values])[users.codes]
+    used = ~nameless & (item_rows != UNKNOWN)
     pairs = users.mapped(rows_of(users.values, user_ids)).astype(np.int64)
     pairs *= len(item_ids)
     pairs += item_rows
+    n_pairs = len(user_ids) * int(np.count_nonzero(np.bincount(item_rows[used])))
     del users, items, item_rows
-    everyone = _histories(pairs[listed], stars[listed], len(user_ids), len(item_ids))
-    del pairs, stars
-    dropped = unused_rows(recipe, len(listed), int(listed.sum()), len(everyone.items))
-    ratings = Ratings(np.arange(len(item_ids)), user_ids, everyone, dropped).narrowed(
-        everyone.item_counts >= recipe.min_item_ratings, rare_items(recipe)
-    )
+    n_nameless, n_rows = int(nameless.sum()), len(used)
+    read = _counted if recipe.rating == "counts" else _starred
+    rows = _Rows(pairs[used], values[used], len(user_ids), len(item_ids), n_pairs)
+    top = _top(table, column, values, recipe)
+    del pairs, values
+    everyone, n_absent, notes = read(rows, top, recipe)
+    if column is None:
+        notes = [no_column_note(recipe), *notes[:1] * (recipe.rating == "counts")]
+    dropped = {
+        no_user(nobody): n_nameless,
+        NO_INTERACTION: n_absent,
+        **unused_rows(
+            recipe, n_rows - n_nameless - n_absent, len(rows.values) - n_absent, len(everyone.items)
+        ),
+    }
+    disliked = everyone.stars < 0
+    aside = everyone.keep(disliked)
+    everyone = everyone.keep(~disliked) if len(aside.items) else everyone
+    liked = liked_note(int(everyone.liked.sum()), len(disliked), top)
+    ratings = Ratings(
+        np.arange(len(item_ids)),
+        user_ids,
+        everyone,
+        dropped,
+        set_aside=replace(aside, stars=np.zeros_like(aside.stars), weights=None),
+        account={RATINGS: [liked, *notes]},
+    ).narrowed(everyone.item_counts >= recipe.min_item_ratings, rare_items(recipe))
     refuse_too_little(recipe, len(ratings.modelled), len(ratings.user_ids))
     return ratings
+
+
+def no_user(ids: Sequence[str]) -> str:
+    return NO_USER + f" ({', '.join(ids)})" * bool(ids)
+
+
+def liked_note(liked: int, ratings: int, top: float | None) -> str:
+    bar = f" (from {0.8 * top:g} of {top:g})" if top else ""
+    return f"{liked / max(ratings, 1):.0%} are liked{bar}"
+
+
+def no_column_note(recipe: Recipe) -> str:
+    taken = "one play" if recipe.rating == "counts" else "read and liked"
+    counts = '; for plays, set rating = "counts"' * (recipe.rating != "counts")
+    return (
+        f"No rating column was found, so each row is {taken}. "
+        f"A recipe can name one in [columns.ratings]{counts}"
+    )
 
 
 def unused_rows(recipe: Recipe, rows: int, listed: int, distinct: int) -> dict[str, int]:
@@ -90,30 +161,96 @@ def refuse_too_little(recipe: Recipe, items: int, users: int) -> None:
         )
 
 
-def _columns(table: Table, best_rating: float | None) -> tuple[Coded, Coded, Floats]:
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """Those of known users and items."""
+
+    pairs: Ints  # user × n_items + item
+    values: Floats
+    n_users: int
+    n_items: int
+    n_pairs: int  # that the users and items in them could make
+
+    def histories(self, pairs: Ints, stars: Floats, weights: Floats | None = None) -> Histories:
+        """From distinct, ascending `pairs`, which it overwrites."""
+        starts = pairs.searchsorted(np.arange(self.n_users + 1) * self.n_items)
+        pairs %= self.n_items
+        return Histories(starts, pairs.astype(np.int32), stars, self.n_items, weights)
+
+
+def _columns(table: Table) -> tuple[Coded, Coded, int | None, Floats]:
+    """A format with types has a null of its own, where text would have NULL."""
     ids = [table.require("user"), table.require("item")]
-    if (column := table.find("rating")) is None:
-        (users, items), _ = table.arrays(ids)
-        return users, items, np.full(len(users.codes), np.nan, np.float32)
-    (users, items), (ratings,) = table.arrays(ids, [column])
-    top = top_of_scale(table, {column: ratings}, best_rating, "best_rating")
-    return users, items, np.maximum(ratings * np.float32(5 / top), 0)
+    may_be_blank = ids[:1] if table.dialect is None else []
+    if (column := rating_column(table, table.holds_numbers)) is None:
+        (users, items), _ = table.arrays(ids, [], may_be_blank)
+        return users, items, None, np.full(len(users.codes), np.nan, np.float32)
+    (users, items), (values,) = table.arrays(ids, [column], may_be_blank)
+    return users, items, column, values
 
 
-def _histories(pairs: Ints, stars: Floats, n_users: int, n_items: int) -> Histories:
+def _top(table: Table, column: int | None, values: Floats, recipe: Recipe) -> float | None:
+    """Of the scale of stars, where there is one, once no value is off it."""
+    if column is None:
+        return None
+    if recipe.rating != "counts":
+        return top_of_scale(table, {column: values}, recipe.best_rating, "best_rating")
+    table.refuse(column, values, values < 0, "is negative", "Counts start at 0.")
+    if table.dialect:
+        table.refuse_separators(column)
+    return None
+
+
+def _counted(rows: _Rows, _: float | None, recipe: Recipe) -> tuple[Histories, int, list[str]]:
+    """A repeated pair's counts add up. A row with no count is one play, unless in a grid."""
+    is_grid = _is_grid(rows) and not np.isnan(rows.values).all()
+    counts = np.nan_to_num(rows.values, nan=0 if is_grid else 1)
+    played = counts > 0
+    pairs, places = np.unique(rows.pairs[played], return_inverse=True)
+    if not len(pairs):
+        refuse_too_little(recipe, 0, 0)
+    weights, median = log_weights(np.bincount(places, counts[played]).astype(np.float64))
+    notes = [f"They are counts, weighed by log(1 + count); the median, {median:g}, weighs 1"]
+    if n_absent := int((~played).sum()):
+        notes.append(f"0 ({n_absent:,}) is taken as no interaction")
+    return rows.histories(pairs, np.full(len(pairs), np.nan, np.float32), weights), n_absent, notes
+
+
+def _starred(rows: _Rows, top: float | None, recipe: Recipe) -> tuple[Histories, int, list[str]]:
     """A repeated pair keeps its highest rating, which does not depend on the order of the rows.
 
-    `pairs` is user × n_items + item, and is overwritten. With the rating in its low bits, one sort
-    in place does it all, several times faster than sorting by index.
+    With the rating in a pair's low bits, one sort in place does it all, several times faster than
+    sorting by index.
     """
+    values, pairs = rows.values, rows.pairs
+    cases = values == 0, values < 0, np.isnan(values)
+    zeros, negatives, blanks, ones, positives = map(
+        np.count_nonzero, (*cases, values == 1, values > 0)
+    )
+    is_grid = bool(zeros + blanks) and _is_grid(rows)
+    tally = Tally(int(zeros), int(negatives), int(blanks), int(ones), int(positives), is_grid)
+    meaning = Meaning.of(tally, recipe)
+    stars, absent = values * np.float32(5 / (top or 5)), np.zeros(len(values), bool)
+    for marked, taken in zip(cases, (meaning.zero, meaning.negative, meaning.blank), strict=True):
+        if taken == ABSENT:
+            absent |= marked
+        else:
+            stars[marked] = {UNRATED: np.nan, LOWEST: 0, DISLIKE: DISLIKED}[taken]
+    if absent.any():
+        pairs, stars = pairs[~absent], stars[~absent]
+    if not len(pairs):
+        refuse_too_little(recipe, 0, 0)
     pairs <<= 16
-    pairs |= np.fmax(np.rint(stars * STEPS_PER_STAR) + 1, 0).astype(np.uint16)
+    pairs |= np.fmax(np.rint(stars * STEPS_PER_STAR) + 2, 0).astype(np.uint16)
     pairs.sort()
     steps = pairs.astype(np.uint16)
     pairs >>= 16
     last = np.append(pairs[1:] != pairs[:-1], True)
     pairs, steps = pairs[last], steps[last]
-    starts = pairs.searchsorted(np.arange(n_users + 1) * n_items)
-    pairs %= n_items
-    stars = np.where(steps > 0, (steps - np.float32(1)) / STEPS_PER_STAR, np.nan)
-    return Histories(starts, pairs.astype(np.int32), stars, n_items)
+    stars = np.where(steps > 0, (steps - np.float32(2)) / STEPS_PER_STAR, np.nan)
+    return rows.histories(pairs, stars), int(absent.sum()), list(meaning.notes)
+
+
+def _is_grid(rows: _Rows) -> bool:
+    fewest = FULL_GRID * rows.n_pairs
+    return len(rows.pairs) >= fewest and len(np.unique(rows.pairs)) >= fewest

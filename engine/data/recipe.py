@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 BY_PATH = "own-"  # begins an id space that is named after where its data lies
 ADULT_TAGS = (
@@ -64,11 +65,20 @@ class Recipe:
     min_item_ratings: int = 5
     factors: int | None = None  # None: chosen on a sample of users
     regularization: float | None = None
+    confidence: float | None = None  # None: the reference's, as are the epochs
+    epochs: int | None = None
     ease_regularization: float | None = None  # None: chosen on held-out ratings
     tag_weight: float | None = None
     embeddings: Embeddings | None = None
     files: Mapping[str, str] = field(default_factory=dict)  # {"ratings": its name within `path`}
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by file, then by role
+    other_files: tuple[str, ...] = ()  # those within `path` that are not read
+    frames: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)  # as `files`
+    encoding: str | None = None  # of the files that are not in UTF-8 or UTF-16; None: cp1252
+    rating: str = "stars"  # or "counts"
+    zero: str | None = None  # what a rating of 0 means; None: seen from the ratings
+    negative: str = "dislike"
+    ignore_users: tuple[str, ...] = ()  # ids that stand for many people: "guest"
     best_rating: float | None = None  # None: seen from the ratings
     best_score: float | None = None  # None: seen from the tag scores
     missing_is_zero: bool = False  # whether a tagged item scores 0 on the tags that it lacks
@@ -78,6 +88,10 @@ class Recipe:
     @property
     def nouns(self) -> str:
         return f"{self.noun}s"
+
+    @property
+    def ratings_meaning(self) -> list[Any]:
+        return [self.rating, self.zero, self.negative, sorted(self.ignore_users)]
 
     def is_adult(self, tag: str) -> bool:
         spellings = (tag, tag.replace("-", " ").replace("_", " "))

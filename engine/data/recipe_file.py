@@ -8,9 +8,10 @@ from typing import Any
 
 from engine.data.archive import readable
 from engine.data.columns import SPELLINGS
+from engine.data.feedback import IN_WORDS
 from engine.data.layouts import SOURCES
 from engine.data.recipe import Embeddings, PersonaRecipe, Recipe
-from engine.data.text import clean
+from engine.data.text import checked_encoding, clean
 from engine.errors import SteerError, unknown
 
 FORMAT = 1
@@ -32,13 +33,18 @@ def read_settings(path: Path) -> Settings:
                 f"This steer-tui reads recipes that begin with “format = {FORMAT}”.",
                 "Add that line, or upgrade if the recipe has a higher number.",
             )
-        settings: Settings = _schema(path.parent)(document, "")
+        settings = checked_settings(document, path.parent)
     except ValueError as error:
         raise SteerError(
             f"{path} is not TOML: {error}.", "Mend it, and save it as UTF-8."
         ) from error
     except SteerError as error:
         raise SteerError(f"{path}: {error.problem}", error.remedy) from error
+    return settings
+
+
+def checked_settings(document: Settings, folder: Path) -> Settings:
+    settings: Settings = _schema(folder)(document, "")
     return settings
 
 
@@ -75,6 +81,10 @@ def _schema(folder: Path) -> Check:
     model = {
         "factors": _count,
         "regularization": _positive,
+        "confidence": _from_one,
+        "epochs": _kind(
+            "a whole number from 1 to 1,000", lambda n: type(n) is int and 0 < n <= 1000
+        ),
         "ease_regularization": _from_one,
         "tag_weight": _weight,
     }
@@ -93,7 +103,11 @@ def _schema(folder: Path) -> Check:
             **dict.fromkeys(("best_rating", "best_score"), _positive),
             "format": _count,
             "data": _raw_text,
-            "source": _kind(f"one of {', '.join(SOURCES)}", lambda value: value in SOURCES),
+            "source": _one_of(SOURCES),
+            "encoding": _encoding,
+            "rating": _one_of(("stars", "counts")),
+            **dict.fromkeys(("zero", "negative"), _one_of(tuple(IN_WORDS))),
+            "ignore_users": _list(_kind("an id", lambda value: type(value) in (str, int), str)),
             "anchors": _list(_text),
             "min_item_ratings": _count,
             "missing_is_zero": _flag,
@@ -116,6 +130,16 @@ def _kind(
         return keep(value) if keep else value
 
     return check
+
+
+def _one_of(choices: tuple[str, ...]) -> Check:
+    return _kind(f"one of {', '.join(choices)}", lambda value: value in choices)
+
+
+def _encoding(value: Any, key: str) -> str:
+    name: str = _text(value, key)
+    checked_encoding(name)
+    return name
 
 
 def _is_text(value: Any) -> bool:

@@ -1,10 +1,10 @@
 """The tables that a recipe names, opened with the columns that it names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.arrays import Ints
-from engine.data.columns import DAT_COLUMNS, SPELLINGS
+from engine.data.columns import COUNTS, DAT_COLUMNS, PLAIN_QUOTES, SPELLINGS, SPELLINGS_IN, UNHEADED
 from engine.data.ids import UNKNOWN, rows_of
 from engine.data.recipe import Recipe
 from engine.data.tables.cells import Coded
@@ -17,23 +17,41 @@ from engine.data.tables.table import Table
 class SourceFiles:
     recipe: Recipe
     reader: TableReader
+    opened: dict[str, Table] = field(default_factory=dict)  # by kind, the last one opened
 
     def __contains__(self, kind: str) -> bool:
         return kind in self.recipe.files
 
     def open(self, kind: str, **more_roles: tuple[str, ...]) -> Table:
         """The "ratings", "items", "tags", "tag_names", "links" or "cards" table."""
-        spellings, name = self.spellings(kind, **more_roles), self.recipe.files[kind]
-        table = self.reader.open_member(
-            self.recipe.path, name, spellings, DAT_COLUMNS.get(kind, ())
-        )
+        recipe = self.recipe
+        spellings, name = self.spellings(kind, **more_roles), recipe.files[kind]
+        if recipe.frames and recipe.files[kind] == kind:
+            table = self.reader.open_frame(recipe.frames[kind], name, spellings)
+        else:
+            table = self.reader.open_member(
+                recipe.path,
+                name,
+                spellings,
+                DAT_COLUMNS.get(kind, ()),
+                unheaded=self.unheaded(kind),
+                plain_quotes=recipe.source in PLAIN_QUOTES,
+                encoding=recipe.encoding,
+            )
         self.require_named(kind, table)
+        self.opened[kind] = table
         return table
 
+    def unheaded(self, kind: str) -> tuple[str, ...]:
+        return UNHEADED.get(self.recipe.source, {}).get(kind, ())
+
     def spellings(self, kind: str, **more_roles: tuple[str, ...]) -> Spellings:
+        usual = SPELLINGS[kind] | SPELLINGS_IN.get(self.recipe.source, {}).get(kind, {})
+        if kind == "ratings" and self.recipe.rating == "counts":
+            usual["rating"] = (*COUNTS, *usual["rating"])
         named = self.recipe.columns.get(kind, {})
         chosen = {role: (header,) if header else () for role, header in named.items()}
-        return {**SPELLINGS[kind], **more_roles, **chosen}
+        return {**usual, **more_roles, **chosen}
 
     def require_named(self, kind: str, table: Header) -> None:
         """A column that the recipe names must be there, even an optional one."""

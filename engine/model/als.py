@@ -4,7 +4,7 @@ import threading
 
 from engine.data.dataset import Histories
 from engine.errors import SteerError
-from engine.model.factors import EPOCHS, Factors, Settings
+from engine.model.factors import Factors, Settings
 from engine.progress import Progress, silent
 
 
@@ -33,19 +33,23 @@ def train(histories: Histories, settings: Settings, progress: Progress = silent)
 
     # Otherwise tqdm makes a multiprocessing lock, which crashes inside Textual under `spawn`.
     tqdm.set_lock(threading.RLock())
+    # implicit's confidence is alpha × value, with no +1.
+    matrix, alpha = histories.matrix(weighted=True), settings.confidence
+    if histories.weights is not None:
+        matrix.data, alpha = settings.confidences(matrix.data), 1.0
     with threadpool_limits(1, "blas"):  # implicit runs threads of its own
         als = AlternatingLeastSquares(
             factors=settings.factors,
             regularization=settings.regularization,
-            alpha=settings.confidence,  # implicit's confidence is alpha × value, with no +1
-            iterations=EPOCHS,
+            alpha=alpha,
+            iterations=settings.epochs,
             random_state=settings.seed,
         )
         try:
             als.fit(
-                histories.matrix(),
+                matrix,
                 show_progress=False,
-                callback=lambda epoch, *_: progress(step, (epoch + 1) / EPOCHS),
+                callback=lambda epoch, *_: progress(step, (epoch + 1) / settings.epochs),
             )
         except ModelFitError as error:
             raise SteerError(

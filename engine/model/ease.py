@@ -41,19 +41,22 @@ class Ease:
         places[self.covered] = np.arange(len(self.covered))
         return places
 
-    def predict(self, history: Ints) -> Floats:
+    def predict(self, history: Ints, x: Floats | None = None) -> Floats:
+        """`x` weighs each item of the history, where they are not all alike."""
         places = self.place_of[history]
-        places = places[places != NO_ITEM]
-        targets, weights = self.targets[places].ravel(), self.weights[places].ravel()
-        own = np.bincount(targets, weights, self.n_items).astype(np.float32)
-        return own + self.borrowed.predict(history) if self.borrowed else own
+        known = places != NO_ITEM
+        targets, weights = self.targets[places[known]], self.weights[places[known]]
+        if x is not None:
+            weights = weights * x[known, None]
+        own = np.bincount(targets.ravel(), weights.ravel(), self.n_items).astype(np.float32)
+        return own + self.borrowed.predict(history, x) if self.borrowed else own
 
-    def contributions(self, history: Ints, item: int) -> Floats:
+    def contributions(self, history: Ints, item: int, x: Floats | None = None) -> Floats:
         """Each history item's share of the prediction for `item`."""
         places = self.place_of[history]
         shares = (self.weights[places] * (self.targets[places] == item)).sum(1)
-        own = np.where(places == NO_ITEM, 0, shares)
-        return own + self.borrowed.contributions(history, item) if self.borrowed else own
+        own = np.where(places == NO_ITEM, 0, shares if x is None else shares * x)
+        return own + self.borrowed.contributions(history, item, x) if self.borrowed else own
 
 
 def fit_ease(
@@ -80,7 +83,7 @@ def most_rated_rows(histories: Histories, most: int) -> Ints:
 
 def gram_matrix(histories: Histories, rows: Ints, progress: Progress = silent) -> Floats:
     """XᵀX over the items in `rows`. Only its lower triangle is sure to be filled."""
-    by_user = histories.matrix()[:, rows]
+    by_user = histories.matrix(weighted=True)[:, rows]
     by_item = by_user.T.tocsr()
     gram = np.zeros((len(rows), len(rows)), np.float32)
     for block in reversed(_blocks(len(rows))):

@@ -33,7 +33,7 @@ def choose_ease_settings(
         weight = UNGRADED.tag_weight if tag_weight is None else tag_weight
         return EaseSettings(regularization or UNGRADED.regularization, weight)
     gram = gram_matrix(parts.train, rows, lambda *_: progress(step, None))
-    seen = parts.train.take(people).matrix()[:, rows]
+    seen = parts.train.take(people).matrix(weighted=True)[:, rows]
     wanted = parts.held_out.take(people).matrix()[:, rows].toarray()
 
     def settings(penalty: float, share: float) -> EaseSettings:

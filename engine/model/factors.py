@@ -6,9 +6,9 @@ Every user is folded in, the training users too: the factors that a trainer stor
 from a few approximate steps, and mixing the two would make a list jump at the first nudge.
 """
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,6 +27,15 @@ class Settings:
     confidence: float = CONFIDENCE
     penalty_per_rating: bool = False  # Spark multiplies the penalty by a row's number of ratings
     trainer: str = "implicit"
+    epochs: int = EPOCHS
+
+    def confidences(self, weights: Floats) -> Floats:
+        return 1 + (self.confidence - 1) * weights
+
+    @property
+    def key(self) -> dict[str, Any]:
+        """For the cache, in which factors from before the epochs could be set stay valid."""
+        return {name: v for name, v in asdict(self).items() if (name, v) != ("epochs", EPOCHS)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +57,8 @@ class Factors:
         penalty = f"regularization {settings.regularization:g}"
         penalty += " per rating" if settings.penalty_per_rating else ""
         if settings.trainer != "outside":
+            if (settings.confidence, settings.epochs) != (CONFIDENCE, EPOCHS):
+                penalty += f", confidence {settings.confidence:g}, {settings.epochs} epochs"
             return f"k = {settings.factors}, {penalty}, seed {settings.seed} ({settings.trainer})"
         users = 0 if self.users is None else np.count_nonzero(~np.isnan(self.users[:, 0]))
         return (
@@ -56,21 +67,28 @@ class Factors:
         )
 
     def fold_in(self, histories: Histories) -> Floats:
-        """People × k: each u = (YᵀCY + λI)⁻¹ YᵀC·1."""
+        """People × k: each u = (YᵀCY + λI)⁻¹ YᵀC·1, with cᵢ = 1 + (confidence − 1) × weightᵢ."""
         # Rotating the whole catalogue once pays off only for a crowd.
         crowd = len(histories.items) > len(self.items)
         placed = np.zeros((len(histories), self.items.shape[1]), np.float32)
         for person in range(len(histories)):
             rows = histories.items_of(person)
             own = self._rotated[rows] if crowd else self.items[rows] @ self.basis
-            placed[person] = self._solve(own, self.settings.confidence * own.sum(0))
+            if (weights := histories.weights_of(person)) is None:
+                placed[person] = self._solve(own, self.settings.confidence * own.sum(0))
+            else:
+                target = self.settings.confidences(weights) @ own
+                placed[person] = self._solve(own * np.sqrt(weights)[:, None], target)
         return placed @ self.basis.T
 
-    def contributions(self, history: Ints, item: int) -> Floats:
+    def contributions(self, history: Ints, item: int, weights: Floats | None = None) -> Floats:
         """Each history item's share of the prediction for `item`: c · yᵢᵀ (YᵀCY + λI)⁻¹ yⱼ."""
         own = self.items[history] @ self.basis
-        shares: Floats = own @ self._solve(own, self.items[item] @ self.basis)
-        return self.settings.confidence * shares
+        weighed = own if weights is None else own * np.sqrt(weights)[:, None]
+        shares: Floats = own @ self._solve(weighed, self.items[item] @ self.basis)
+        if weights is None:
+            return self.settings.confidence * shares
+        return self.settings.confidences(weights) * shares
 
     @cached_property
     def _rotated(self) -> Floats:

@@ -4,11 +4,13 @@
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.recipe import Embeddings, Recipe
+from engine.data.tags.vocabulary import with_tag_names
 from engine.errors import SteerError
 from engine.model import als
 from engine.model.directions import Directions
@@ -34,7 +36,10 @@ def fit(
 
 class Stages:
     def __init__(self, dataset: Dataset, recipe: Recipe, progress: Progress = silent) -> None:
-        self.dataset, self.recipe, self.progress = dataset, recipe, progress
+        self.dataset, self.progress = dataset, progress
+        self.recipe = with_tag_names(recipe, dataset.tags.row_of)
+        stated = {"confidence": recipe.confidence, "epochs": recipe.epochs}
+        self.training: dict[str, Any] = {name: value for name, value in stated.items() if value}
 
     def model(self, options: BuildOptions) -> Model:
         model = self.steerable(self.factors(options))
@@ -93,7 +98,7 @@ class Stages:
             factors, penalty = factors or self.recipe.factors, penalty or self.recipe.regularization
         if factors is None or penalty is None:
             return self.als_settings(factors, penalty, options.seed)
-        return Settings(int(factors), float(penalty), options.seed)
+        return Settings(int(factors), float(penalty), options.seed, **self.training)
 
     def _recipe_holds(self, options: BuildOptions) -> bool:
         """A family's recipe also serves small cuts of its data, for which its k is too large."""
@@ -103,7 +108,9 @@ class Stages:
     # The steps that take time.
 
     def als_settings(self, factors: int | None, penalty: float | None, seed: int) -> Settings:
-        return choose_settings(self.dataset.histories, factors, penalty, seed, self.progress)
+        return choose_settings(
+            self.dataset.histories, factors, penalty, seed, self.progress, **self.training
+        )
 
     def trained(self, settings: Settings) -> Factors:
         return als.train(self.dataset.histories, settings, self.progress)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -76,19 +77,27 @@ def choose_settings(
     regularization: float | None,
     seed: int,
     progress: Progress,
+    **training: Any,
 ) -> Settings:
-    """Fills in whichever of the two is None, from trials on a sample of users."""
+    """Fills in whichever of the two is None, from trials on a sample of users.
+
+    `training` has the further fields of Settings that every trial keeps to.
+    """
+
+    def settings(k: int, penalty: float) -> Settings:
+        return Settings(k, penalty, seed, **training)
+
     people = int(np.ceil(len(histories) * SAMPLE_RATINGS / len(histories.items)))
     sampled = histories.take(sample(np.arange(len(histories)), people, seed))
     splits = [split(sampled, FIRST_SPLIT_SEED + seed + n, GRADED_USERS) for n in range(SPLITS)]
     most = min(MOST_FACTORS, most_factors(sampled))
     if not len(splits[0].held_out.items):  # histories of one or two items: nothing to grade
-        return Settings(factors or min(8, most), regularization or 1.0, seed)
+        return settings(factors or min(8, most), regularization or 1.0)
 
     @cache
     def measure(k: int, penalty: float, n: int) -> float:
         step = f"Choosing settings (k = {k}, regularization {penalty:g})"
-        fit = train(splits[n].train, Settings(k, penalty, seed), lambda _, at: progress(step, at))
+        fit = train(splits[n].train, settings(k, penalty), lambda _, at: progress(step, at))
         return float(prediction_recall(fit, splits[n], splits[n].graded_people()).mean())
 
     def best_penalty(k: int, start: float) -> float:
@@ -102,7 +111,7 @@ def choose_settings(
             tried.append(Trial(k, tuple(measure(k, penalty, n) for n in range(SPLITS))))
             k *= 2  # for as long as the last doubling paid
         factors = Choice(tuple(tried)).factors
-    return Settings(factors, best_penalty(min(factors, most), penalty), seed)
+    return settings(factors, best_penalty(min(factors, most), penalty))
 
 
 def climb(merit: Callable[[float], float], grid: Sequence[float], start: float) -> float:

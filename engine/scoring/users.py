@@ -1,14 +1,14 @@
 """The people whom lists are made for, and where each of them stands in the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.data.dataset import Histories
+from engine.data.dataset import Dataset, Histories
 from engine.model.model import Model
 from engine.personas.builtin import USER_PREFIX, user_persona
 from engine.personas.persona import Entry, Persona
@@ -29,16 +29,20 @@ class UserBatch:
     @classmethod
     def of_users(cls, model: Model, users: Sequence[int] | Ints) -> Self:
         given = None if model.factors.users is None else model.factors.users[np.asarray(users)]
-        return cls(model, model.dataset.histories.take(users), given_factors=given)
+        dataset, aside = model.dataset, None
+        if dataset.set_aside is not None:
+            aside = dataset.set_aside.take(users)
+            aside = replace(aside.keep(aside.items < dataset.n_items), n_items=dataset.n_items)
+        unwanted = aside if aside is not None and len(aside.items) else None
+        return cls(model, dataset.histories.take(users), unwanted, given)
 
     @classmethod
     def of_persona(cls, model: Model, persona: Persona) -> Self:
         dataset, given = model.dataset, None
-        user = dataset.user_row.get(persona.name.removeprefix(USER_PREFIX))
+        user = _user_row(dataset, persona)
         # An outside model's factor stands for the history that it was trained on, not an edit.
         if (
             model.factors.users is not None
-            and persona.name.startswith(USER_PREFIX)
             and user is not None
             and persona.history == user_persona(dataset, user).history
         ):
@@ -52,7 +56,8 @@ class UserBatch:
         history = [entry for person in people for entry in person.history]
         unwanted = [entry for person in people for entry in person.unwanted]
         together = Persona("", "", "", tuple(history), tuple(unwanted))
-        return cls(model, *_rated(model, [together]), members=cls(model, *_rated(model, people)))
+        members = cls(model, *_rated(model, people))
+        return cls(model, *_rated(model, [together], [people]), members=members)
 
     def __len__(self) -> int:
         return len(self.histories)
@@ -107,8 +112,14 @@ class UserBatch:
                 scores[marked.owners, marked.items] = -np.inf
 
 
-def _rated(model: Model, people: Sequence[Persona]) -> tuple[Histories, Histories]:
-    """Their histories, and what they do not want."""
+def _rated(
+    model: Model, people: Sequence[Persona], members: Sequence[Sequence[Persona]] = ()
+) -> tuple[Histories, Histories]:
+    """Their histories, and what they do not want. `members` has those whom each stands for.
+
+    For one of the data's own users, the data adds what a Persona does not hold: the weights of
+    their counts, and the titles that they read but that have too few ratings to train on.
+    """
     dataset = model.dataset
 
     def stars(entries: tuple[Entry, ...]) -> dict[int, float]:
@@ -118,7 +129,31 @@ def _rated(model: Model, people: Sequence[Persona]) -> tuple[Histories, Historie
             if (row := dataset.modelled_row(entry.id)) is not None
         }
 
+    own, unwanted, weights = [], [], []
+    for person, group in zip(people, members or [[one] for one in people], strict=True):
+        users = [row for one in group if (row := _user_row(dataset, one)) is not None]
+        own.append(stars(person.history))
+        unwanted.append(
+            dict.fromkeys(_rarely_read(dataset, users), np.nan) | stars(person.unwanted)
+        )
+        if dataset.histories.weights is not None:
+            theirs = dataset.histories.take(users)
+            weight = dict(zip(theirs.items.tolist(), np.asarray(theirs.weights), strict=True))
+            weights += [weight.get(row, 1) for row in sorted(own[-1])]
+    histories = Histories.of(own, dataset.n_items)
     return (
-        Histories.of((stars(person.history) for person in people), dataset.n_items),
-        Histories.of((stars(person.unwanted) for person in people), dataset.n_items),
+        replace(histories, weights=np.array(weights, np.float32)) if weights else histories,
+        Histories.of(unwanted, dataset.n_items),
     )
+
+
+def _user_row(dataset: Dataset, person: Persona) -> int | None:
+    is_user = person.name.startswith(USER_PREFIX)
+    return dataset.user_row.get(person.name.removeprefix(USER_PREFIX)) if is_user else None
+
+
+def _rarely_read(dataset: Dataset, users: Sequence[int]) -> list[int]:
+    if dataset.set_aside is None or not users:
+        return []
+    aside = dataset.set_aside.take(users)
+    return list(aside.items[np.isnan(aside.stars) & (aside.items < dataset.n_items)].tolist())

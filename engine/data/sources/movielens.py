@@ -1,6 +1,7 @@
 """MovieLens's films, in any edition, with their titles put back in natural order."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from engine.data.ids import tidy_id
@@ -65,6 +66,12 @@ def natural_title(listed: str) -> tuple[str, int | None, list[str]]:
         aliases.append(whole)  # the brackets may be part of the name
     name = _article_first(name)
     return f"{name} ({year})" if year else name, year, aliases
+
+
+def film_genres(names: Iterable[str]) -> list[str]:
+    """Those of the oldest editions, as later ones spell them."""
+    genres = (clean(name).lower().removesuffix("'s") for name in names)
+    return [genre for genre in genres if genre != "unknown"]
 
 
 def _article_first(name: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from engine.data.facts import series_in
-from engine.data.ids import tidy_id
+from engine.data.ids import UNKNOWN, in_id_order, is_no_value, rows_of, tidy_id
 from engine.data.items import (
     Item,
     Listing,
@@ -22,6 +22,8 @@ _YEAR_AFTER_TITLE = re.compile(r"\(([12][0-9]{3})\)$")
 
 
 def read_items(files: SourceFiles) -> Listing:
+    if "items" not in files:
+        return _named_elsewhere(files)
     table = files.open("items")
     optional = map(table.find, ("author", "genres", "year", "imdb", "isbn"))
     roles = [table.require("id"), table.require("title"), *optional]
@@ -39,8 +41,19 @@ def read_items(files: SourceFiles) -> Listing:
     )
 
 
+def _named_elsewhere(files: SourceFiles) -> Listing:
+    """With no table of items, those that the ratings and tags name, titled by their ids."""
+    ids: list[str] = []
+    for table in (files.open(kind) for kind in ("ratings", "tags") if kind in files):
+        (cells,), _ = table.arrays([table.require("item")])
+        named = zip(map(tidy_id, cells.values), rows_of(cells.values, ids), strict=True)
+        ids += {id_ for id_, row in named if row == UNKNOWN and id_ and not is_no_value(id_)}
+    return Listing([Item(id_, id_) for id_ in in_id_order(ids)], 0)
+
+
 def _item(id_: str, title: str, author: str, genres: str, year: str, imdb: str, isbn: str) -> Item:
     title = clean(title)
+    author, genres = ("" if is_no_value(cell.strip()) else cell for cell in (author, genres))
     dated = _YEAR_AFTER_TITLE.search(title)
     return Item(
         id=tidy_id(id_),

@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 
-BLANKS = ("", "-", "na", "n/a", "#n/a", "null", "none")  # ways to write “no number”
+BLANKS = ("", "-", "na", "n/a", "#n/a", "<na>", "null", "none", "\\n")  # for “no number”
+TRUTHS = {"true": 1, "yes": 1, "false": 0, "no": 0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +26,12 @@ class Coded:
 
 def number_in(column: int) -> str:
     """SQL for a column's numbers: NaN where a cell is blank, infinity where it is no number."""
-    cell = f"c{column}"
+    cell, blanks = f"c{column}", ", ".join(f"'{blank}'" for blank in BLANKS)
+    truths = " ".join(f"WHEN lower(trim({cell})) = '{w}' THEN {n}" for w, n in TRUTHS.items())
     return f"""coalesce(TRY_CAST({cell} AS FLOAT), CASE
-        WHEN coalesce(lower(trim({cell})), '') IN {BLANKS}
-        THEN 'nan'::FLOAT
-        ELSE coalesce(TRY_CAST(replace(trim({cell}), ',', '.') AS FLOAT), 'inf'::FLOAT) END)"""
+        WHEN coalesce(lower(trim({cell})), '') IN ({blanks})
+        THEN 'nan'::FLOAT {truths}
+        ELSE coalesce(TRY_CAST(translate(trim({cell}), ',−', '.-') AS FLOAT), 'inf'::FLOAT) END)"""
 
 
 def read_columns(

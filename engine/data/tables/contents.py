@@ -1,7 +1,7 @@
 """The text of a table's file, be it a workbook or text in some encoding, and how it was got."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.data.tables.workbook import MAX_WORKBOOK_BYTES, is_workbook, sheets_of
 from engine.data.text import clean, decoded
@@ -19,7 +19,7 @@ def contents_of(
     raw: bytes,
     name: str,
     encoding: str | None = None,
-    merit: Callable[[str], float] = bool,
+    merit: Callable[[str], Any] = bool,
     max_bytes: int = MAX_WORKBOOK_BYTES,
 ) -> Contents:
     """Of a workbook, the first sheet of those whose CSV text has the most `merit`.

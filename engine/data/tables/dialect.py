@@ -1,16 +1,20 @@
 """Finds the separator and the header of a delimited file."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from engine.data.tables.header import columns_by_name
-from engine.data.tables.rows import HEADERLESS_SEPARATOR, MAX_ROW_LINES, split_rows
+from engine.data.tables.rows import HEADERLESS_SEPARATOR, MAX_ROW_LINES, split_rows, trimmed
 from engine.data.text import clean
 
 SEPARATORS = (",", "\t", ";", "|")
 SAMPLE_ROWS = 60
+
+_NUMBER = re.compile(r"\s*[0-9]+(?:[.,][0-9]+)?\s*")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,11 @@ class Dialect:
     separator: str
     header: list[str]
     header_line: int  # counted from 1; 0 where the file has none
+    plain_quotes: bool = False  # a quote is only a character
 
     @property
     def quote(self) -> str:
-        return "" if self.separator == HEADERLESS_SEPARATOR else '"'
+        return "" if self.plain_quotes or self.separator == HEADERLESS_SEPARATOR else '"'
 
 
 Likeness = Callable[[Dialect], float]  # how much a row looks like the header wanted; 0 if not
@@ -37,6 +42,32 @@ def sniff(
     readings = [_reading(sample, separator, likeness, max_row_lines) for separator in SEPARATORS]
     found = [reading for reading in readings if reading]
     return max(found, key=lambda reading: reading[0])[1] if found else None
+
+
+def headerless(sample: Sequence[str], columns: Sequence[str]) -> Dialect | None:
+    """For a file whose columns go by their order. It starts at the first row that has a number."""
+
+    def records(separator: str) -> list[tuple[int, list[str]]]:
+        rows = islice(split_rows(sample, separator, max_row_lines=1), SAMPLE_ROWS)
+        return [
+            (line, cells)
+            for line, cells in rows
+            if len(trimmed(cells)) >= min(len(columns), 3)
+            and any(_NUMBER.fullmatch(cell) for cell in cells)
+        ]
+
+    separator = max(SEPARATORS, key=lambda separator: len(records(separator)))
+    if not (rows := records(separator)):
+        return None
+    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+    return Dialect(separator, [*columns, *[""] * width][:width], rows[0][0] - 1)
+
+
+def has_bare_quotes(text: str, separator: str) -> bool:
+    """Whether some cell has a quote where CSV would not, as in `"Weird Al" Yankovic`."""
+    lines = (line for line in text.split("\n") if '"' in line)
+    cells = (cell.strip() for line in lines for cell in line.split(separator) if '"' in cell)
+    return separator in "\t|" and not all(map(_QUOTED.fullmatch, cells))
 
 
 def _reading(

@@ -2,8 +2,10 @@
 
 import glob
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,11 +15,13 @@ import duckdb
 import numpy as np
 
 from engine.data.archive import readable, unpacked
-from engine.data.tables.dialect import Dialect, sniff
-from engine.data.tables.header import Spellings, columns_by_name
+from engine.data.tables.contents import Contents, contents_of
+from engine.data.tables.dialect import Dialect, has_bare_quotes, headerless, sniff
+from engine.data.tables.header import Spellings, columns_by_name, untyped
 from engine.data.tables.rows import HEADERLESS_SEPARATOR, leaves_quote_open, lines_of
 from engine.data.tables.table import Table, explained
-from engine.data.text import decode, squeezed
+from engine.data.tables.workbook import WORKBOOK_SUFFIXES, too_large
+from engine.data.text import squeezed
 from engine.errors import SteerError
 
 MAX_DECODED_BYTES = 128 * 10**6  # a larger file is not held in memory, so it has to be UTF-8
@@ -34,10 +38,13 @@ _CONTROLS_TO_SPACES = bytes(32 if byte < 32 and byte != 10 else byte for byte in
 
 
 @contextmanager
-def table_reader() -> Iterator["TableReader"]:
-    """A reader whose tables, and whatever was unpacked for them, last until the block ends."""
+def table_reader(on_disk: bool = True) -> Iterator["TableReader"]:
+    """A reader whose tables, and whatever was unpacked for them, last until the block ends.
+
+    One that is not `on_disk` writes nothing, and opens only data frames.
+    """
     with (
-        TemporaryDirectory(prefix="steer-tui-") as scratch,
+        TemporaryDirectory(prefix="steer-tui-") if on_disk else nullcontext("") as scratch,
         duckdb.connect(config={**_OFFLINE, "temp_directory": scratch}) as database,
     ):
         database.execute("SET enable_progress_bar = false")
@@ -50,50 +57,88 @@ class TableReader:
         self.scratch = scratch
         self._views = (f"table_{number}" for number in count())
 
-    def open(self, path: Path, spellings: Spellings) -> Table:
+    def open(self, path: Path, spellings: Spellings, encoding: str | None = None) -> Table:
         """One file. `spellings` gives the headers under which each role's column may stand."""
-        return self.open_member(path.parent, path.name, spellings)
+        return self.open_member(path.parent, path.name, spellings, encoding=encoding)
 
     def open_member(
-        self, folder: Path, name: str, spellings: Spellings, dat_columns: Sequence[str] = ()
+        self,
+        folder: Path,
+        name: str,
+        spellings: Spellings,
+        dat_columns: Sequence[str] = (),
+        *,
+        unheaded: Sequence[str] = (),
+        plain_quotes: bool = False,
+        encoding: str | None = None,
     ) -> Table:
-        """One file of a folder or zip. A `::` file has no header, so it needs `dat_columns`."""
+        """One file of a folder or zip.
+
+        A `::` file has the `dat_columns`, and any other with no header the `unheaded` ones. With
+        `plain_quotes`, its makers did not quote cells, though a spreadsheet may have since.
+        """
         view, shown = next(self._views), folder / name
         kind = kind_of(name)
         file = unpacked(folder, name, self.scratch / view)
-        dialect = None
+        dialect, contents = None, Contents("")
+
+        def merit(text: str) -> tuple[int, int]:
+            found = sniff(lines_of(text[:SAMPLE_BYTES]), partial(_known_names, spellings))
+            return _known_names(spellings, found) if found else 0, len(text)
+
         with readable(shown), explained(shown):
             if kind == ".parquet":
                 relation = self.parquet(file, shown)
             elif kind in JSON_SUFFIXES:
-                file = self._as_utf8(file, shown, view, _CONTROLS_TO_SPACES)
+                contents, file = self._as_utf8(
+                    file, shown, view, encoding, mend=_CONTROLS_TO_SPACES
+                )
                 relation = self._json(file)
             else:
-                file = self._as_utf8(file, shown, view)
+                contents, file = self._as_utf8(file, shown, view, encoding, merit)
                 with file.open("rb") as stream:
-                    dialect = dialect_of(stream.read(SAMPLE_BYTES), shown, spellings, dat_columns)
+                    start = stream.read(SAMPLE_BYTES)
+                dialect = dialect_of(start, shown, spellings, dat_columns, unheaded)
+                if plain_quotes and has_bare_quotes(contents.text, dialect.separator):
+                    dialect = replace(dialect, plain_quotes=True)
                 file = self._with_skippable_top(file, dialect, view)
                 relation = self._delimited(file, dialect)
             header = dialect.header if dialect else relation.columns
-            # Columns go by position from here on, so no name from a file is ever part of a query.
-            cells = ", ".join(f"#{at + 1}::VARCHAR AS c{at}" for at in range(len(header)))
-            relation.project(cells).create_view(view)
-        return Table(shown, header, spellings, self._database, view, file, dialect)
+            _view_as_text(relation, len(header), view)
+        origin = contents._replace(text="")
+        return Table(shown, header, spellings, self._database, view, file, dialect, origin=origin)
 
-    def _as_utf8(self, file: Path, shown: Path, view: str, mend: bytes | None = None) -> Path:
+    def open_frame(self, frame: Any, name: str, spellings: Spellings) -> Table:
+        """A data frame, as `frames.snapshot` gives it."""
+        from engine.data.tables.frames import relation_of
+
+        view, shown, header = next(self._views), Path(name), list(map(str, frame.columns))
+        with explained(shown):
+            _view_as_text(relation_of(frame, self._database), len(header), view)
+        return Table(shown, header, spellings, self._database, view, shown, None)
+
+    def _as_utf8(
+        self,
+        file: Path,
+        shown: Path,
+        view: str,
+        encoding: str | None,
+        merit: Callable[[str], Any] = bool,
+        mend: bytes | None = None,
+    ) -> tuple[Contents, Path]:
         if file.stat().st_size > MAX_DECODED_BYTES:
-            return file
-        try:
-            text = decode(file.read_bytes())
-        except SteerError as error:
-            raise SteerError(f"{shown}: {error.problem}", error.remedy) from error
+            if kind_of(shown.name) in WORKBOOK_SUFFIXES:
+                raise too_large(str(shown))
+            return Contents(""), file
+        contents = contents_of(file.read_bytes(), str(shown), encoding, merit)
+        text = contents.text
         if not text or text.isspace():
             raise _empty(shown)
         if "\r" in text:
             text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         copy = self.scratch / f"{view}.utf8"
         copy.write_bytes(text.encode().translate(mend))
-        return copy
+        return contents._replace(text=text), copy
 
     def _with_skippable_top(self, file: Path, dialect: Dialect, view: str) -> Path:
         """A copy, if a line down to the header leaves a quote open.
@@ -124,7 +169,15 @@ class TableReader:
 
     def _json(self, file: Path) -> duckdb.DuckDBPyRelation:
         options: dict[str, Any] = {"records": "true", "hive_partitioning": False}
-        keys = self._database.read_json(_literal(file), map_inference_threshold=-1, **options)
+        # The whole file is looked at, since a key may first appear on its last line.
+        whole: dict[str, Any] = {
+            "sample_size": -1,
+            "maximum_depth": 1,
+            "map_inference_threshold": -1,
+        }
+        keys = self._database.read_json(
+            _literal(file), field_appearance_threshold=0.0, **whole, **options
+        )
         as_text = dict.fromkeys(keys.columns, "VARCHAR")
         return self._database.read_json(_literal(file), columns=as_text, **options)
 
@@ -138,7 +191,7 @@ class TableReader:
             sep=dialect.separator,
             quotechar=dialect.quote,
             escapechar=dialect.quote,
-            null_padding=_one_line_a_row(file),
+            null_padding=dialect.plain_quotes or _one_line_a_row(file),
             hive_partitioning=False,
         )
 
@@ -148,21 +201,33 @@ def kind_of(name: str) -> str:
 
 
 def dialect_of(
-    start: bytes, shown: Path, spellings: Spellings, dat_columns: Sequence[str]
+    start: bytes,
+    shown: Path,
+    spellings: Spellings,
+    dat_columns: Sequence[str],
+    unheaded: Sequence[str] = (),
 ) -> Dialect:
     """From the first bytes of a delimited file."""
     sample = start.decode("utf-8-sig", "replace")
     if dat_columns and sample.lstrip().partition("\n")[0].count(HEADERLESS_SEPARATOR) > 1:
         return Dialect(HEADERLESS_SEPARATOR, list(dat_columns), 0)
-    known = {squeezed(name) for names in spellings.values() for name in names}
+    if not (dialect := sniff(lines_of(sample), partial(_known_names, spellings))):
+        raise _empty(shown)
+    if unheaded and _known_names(spellings, dialect) < 2:
+        return headerless(lines_of(sample), unheaded) or dialect
+    return dialect
 
-    def known_names(dialect: Dialect) -> int:
-        names = columns_by_name(dialect.header).keys() - {""}
-        return len(names & known) if len(dialect.header) > 1 else 0
 
-    if dialect := sniff(lines_of(sample), known_names):
-        return dialect
-    raise _empty(shown)
+def _known_names(spellings: Spellings, dialect: Dialect) -> int:
+    known = {squeezed(untyped(name)) for names in spellings.values() for name in names}
+    names = columns_by_name(dialect.header).keys() - {""}
+    return len(names & known) if len(dialect.header) > 1 else 0
+
+
+def _view_as_text(relation: duckdb.DuckDBPyRelation, width: int, view: str) -> None:
+    """Columns go by position from here on, so no name from a file is ever part of a query."""
+    cells = ", ".join(f"#{at + 1}::VARCHAR AS c{at}" for at in range(width))
+    relation.project(cells).create_view(view)
 
 
 def _one_line_a_row(file: Path) -> bool:

@@ -22,11 +22,12 @@ from engine.errors import SteerError
 class Table(Header):
     database: duckdb.DuckDBPyConnection
     view: str  # has the text columns c0, c1, …
-    file: Path  # unpacked and in UTF-8
+    file: Path  # unpacked and in UTF-8; a data frame has none, and bears its name
     dialect: Dialect | None  # of a delimited file
 
     def records(self, columns: Sequence[int | None]) -> list[tuple[str, ...]]:
         """The rows of a small table as they are written, with "" for an absent cell or column."""
+        self.taken.update(at for at in columns if at is not None)
         cells = ", ".join("''" if at is None else f"coalesce(c{at}, '')" for at in columns)
         with explained(self.path):
             found = self.database.execute(f"SELECT {cells} FROM {self.view}").fetchall()
@@ -36,9 +37,17 @@ class Table(Header):
         self, texts: Sequence[int], numbers: Sequence[int] = (), may_be_blank: Sequence[int] = ()
     ) -> tuple[list[Coded], list[Floats]]:
         """Columns of a table of any size. A blank number is NaN; a blank text is an error."""
+        self.taken.update(texts, numbers)
         with explained(self.path):
             coded, values = read_columns(self.database, self.view, texts, numbers)
         return self._checked(dict(zip(texts, coded, strict=True)), numbers, values, may_be_blank)
+
+    def holds_numbers(self, column: int) -> bool:
+        """Whether most of a column's cells that are not blank are numbers."""
+        cells = f"SELECT {number_in(column)} AS n FROM {self.view}"
+        query = f"SELECT count_if(isfinite(n)) > count_if(isinf(n)) FROM ({cells})"
+        with explained(self.path):
+            return bool(self.database.execute(query).fetchall()[0][0])
 
     def _checked(
         self,
@@ -74,8 +83,11 @@ class Table(Header):
             cell = self._first(column, where, float(numbers[bad.argmax()]))
             raise self.fault(column, cell or "", why, remedy)
 
-    def refuse_matching(self, column: int, pattern: str, why: str, remedy: str) -> None:
+    def refuse_separators(self, column: int) -> None:
+        """In a column of counts, where 1,234 may be either of two numbers."""
+        pattern = r"\s*[1-9][0-9]{0,2}[.,][0-9]{3}\s*"
         if cell := self._first(column, f"regexp_full_match(c{column}, ?)", pattern):
+            why, remedy = "may have thousands or decimals", "Write counts without separators."
             raise self.fault(column, cell, why, remedy)
 
     def _first(self, column: int, where: str, value: float | str) -> str | None:

@@ -45,7 +45,7 @@ def sheets_of(raw: bytes, name: str, max_bytes: int = MAX_WORKBOOK_BYTES) -> lis
                 for row in sheet.iter_rows() if sheet.height else ():
                     writer.writerow(map(_as_text, row))
                     if text.tell() > max_bytes:  # one long text can stand in any number of cells
-                        raise _too_large(name, max_bytes)
+                        raise too_large(name, max_bytes)
                 if text.getvalue().strip(',"\n '):
                     sheets.append(Sheet(about.name, text.getvalue()))
         return sheets
@@ -65,15 +65,15 @@ def _as_text(cell: object) -> str:
 
 def _refuse_too_large(raw: bytes, name: str, max_bytes: int) -> None:
     if len(raw) > max_bytes:
-        raise _too_large(name, max_bytes)
+        raise too_large(name, max_bytes)
     if not raw.startswith(_ZIP):
         return
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         if sum(part.file_size for part in archive.infolist()) > max_bytes:
-            raise _too_large(name, max_bytes)
+            raise too_large(name, max_bytes)
         # Read here, a part that understates its size fails its checksum.
         if any(_area(archive.read(part)) > MAX_CELLS for part in archive.infolist()):
-            raise _too_large(name, max_bytes)
+            raise too_large(name, max_bytes)
 
 
 def _area(part: bytes) -> int:
@@ -89,7 +89,7 @@ def _found(pattern: re.Pattern[bytes], part: bytes) -> Iterator[bytes]:
     return (match[1] for match in pattern.finditer(part))
 
 
-def _too_large(name: str, max_bytes: int) -> SteerError:
+def too_large(name: str, max_bytes: int = MAX_WORKBOOK_BYTES) -> SteerError:
     return SteerError(
         f"{name} is too large: a workbook may unpack to {max_bytes // 10**6} MB, "
         f"and a sheet may span {MAX_CELLS:,} cells.",

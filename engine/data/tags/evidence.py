@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.data.ids import tidy_id
+from engine.data.ids import is_no_value, tidy_id
 from engine.data.scale import top_of_scale
 from engine.data.source_files import SourceFiles
 from engine.data.tables.cells import Coded
@@ -28,7 +28,6 @@ _NOT_TAGS = {
     "index",
     "unnamed0",
 }
-_THOUSANDS_OR_DECIMALS = r"\s*[1-9][0-9]{0,2}[.,][0-9]{3}\s*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,36 +37,41 @@ class Evidence:
     items: Ints  # positions among the listed items, or UNKNOWN
     amounts: Floats  # counts, or else scores from 0 to 1 with NaN for unknown
     counted: bool
+    taggers: Ints | None = None  # who applied each, where the table says
 
 
 def read_evidence(files: SourceFiles, item_ids: Sequence[str]) -> Evidence:
     table = files.open("tags")
     item, tag = table.require("item"), table.find("tag")
     counted = tag is not None and table.find("score") is None
+    taggers = None
     if tag is None:
         items, tags, amounts = _column_for_each_tag(table, item, files.recipe.best_score)
     elif (score := table.find("score")) is not None:
         (items, tags), (scores,) = table.arrays([item, tag], [score])
         (amounts,) = _scaled(table, {score: scores}, files.recipe.best_score)
     else:
-        items, tags, amounts = _counts(table, item, tag)
+        items, tags, amounts, taggers = _counts(table, item, tag)
 
     rows = files.item_rows(table, items, item_ids)
     names = _names_by_id(files, tags.values) if "tag_names" in files else tags.values
-    return Evidence([clean(name).lower() for name in names], tags.codes, rows, amounts, counted)
+    if files.recipe.source == "own" and tag is not None:
+        names = ["" if is_no_value(name.strip()) else name for name in names]
+    names = [clean(name).lower() for name in names]
+    return Evidence(names, tags.codes, rows, amounts, counted, taggers)
 
 
-def _counts(table: Table, item: int, tag: int) -> tuple[Coded, Coded, Floats]:
+def _counts(table: Table, item: int, tag: int) -> tuple[Coded, Coded, Floats, Ints | None]:
     """Without a count column, each row is one application of a tag."""
     if (count := table.find("count")) is None:
-        _refuse_unnamed_amounts(table, used=(item, tag, table.find("user")))
-        (items, tags), _ = table.arrays([item, tag], may_be_blank=[tag])
-        return items, tags, np.ones(len(items.codes), np.float32)
+        _refuse_unnamed_amounts(table, used=(item, tag, user := table.find("user")))
+        texts = [item, tag] if user is None else [item, tag, user]
+        (items, tags, *users), _ = table.arrays(texts, may_be_blank=texts[1:])
+        return items, tags, np.ones(len(items.codes), np.float32), users[0].codes if users else None
     (items, tags), (counts,) = table.arrays([item, tag], [count])
     if (counts % 1 > 0).any():
-        why, remedy = "may have thousands or decimals", "Write counts without separators."
-        table.refuse_matching(count, _THOUSANDS_OR_DECIMALS, why, remedy)
-    return items, tags, counts
+        table.refuse_separators(count)
+    return items, tags, counts, None
 
 
 def _refuse_unnamed_amounts(table: Table, used: Collection[int | None]) -> None:
