@@ -1,6 +1,6 @@
 """What the probes found: a direction for each tag, and how well it sorts items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +33,7 @@ class Directions:
 
 @dataclass(frozen=True, eq=False)
 class Dial:
-    """A tag, or a person's examples, as something to steer by."""
+    """A tag, a word or a person's examples, as something to steer by."""
 
     name: str
     space: ItemSpace
@@ -48,6 +48,17 @@ class Dial:
     from_words: bool = False
     least: float = 0.0  # a title has the tag only above this score
     specific: bool = False  # no mood, but one thing that was asked for by name: notches are bolder
+    guess: Floats | None = None  # where there is a better estimate than the direction's
+
+    def opposite(self) -> "Dial":
+        return replace(
+            self,
+            direction=-self.direction,
+            known=1 - self.known,
+            intercept=1 - self.intercept,
+            least=0.0,
+            guess=None if self.guess is None else 1 - self.guess,
+        )
 
     @cached_property
     def projection(self) -> Floats:
@@ -57,6 +68,8 @@ class Dial:
     @cached_property
     def estimate(self) -> Floats:
         """The probe's guess at every item's score."""
+        if self.guess is not None:
+            return self.guess
         return np.clip(self.intercept + self.slope * self.projection / self.space.lengths, 0, 1)
 
     @cached_property

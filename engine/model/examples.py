@@ -6,15 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import TINY, Floats, Ints, unit
+from engine.arrays import Floats, Ints, unit
 from engine.checks import check_type
 from engine.data.dataset import Dataset
 from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.model.probes import auc_se
-from engine.model.space import ItemSpace
+from engine.model.resemblance import Resemblance
 
 FEWEST_TO_GRADE = 4  # on each side
+TAGS_SHARE = 0.75
+UNLIKE_WEIGHT = 0.5
+SCALE = {0.0: 0.0, 0.5: 0.1, 0.9: 0.3, 0.997: 1.0}  # the score at each quantile of the catalogue
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,10 @@ class ExampleDial:
         return replace(self, like=like, unlike=unlike)
 
 
-def fit_examples(examples: ExampleDial, dataset: Dataset, space: ItemSpace) -> Dial:
-    """The direction from the unlike examples' mean to the like examples' mean."""
+def fit_examples(examples: ExampleDial, resemblance: Resemblance) -> Dial:
+    """The direction from the unlike examples' mean to the like examples' mean, and scores that go
+    by the examples' tags as well."""
+    dataset, space = resemblance.dataset, resemblance.space
     like, unlike = dataset.modelled_rows(examples.like), dataset.modelled_rows(examples.unlike)
     if not len(like) or not len(unlike):
         raise SteerError(
@@ -45,25 +50,48 @@ def fit_examples(examples: ExampleDial, dataset: Dataset, space: ItemSpace) -> D
         )
     if set(examples.like) & set(examples.unlike):
         raise SteerError("A title is on both sides of the dial.", "Keep it on one.")
-    high, low = space.unit_vectors(like), space.unit_vectors(unlike)
+    high, low = (space.unit_vectors(_rated(side, dataset)) for side in (like, unlike))
     direction = unit(high.mean(0) - low.mean(0))
-    projection = space.dots(direction)
-    # The examples sit far out on their own direction, so the catalogue sets the 0–1 scale.
-    bottom, top = np.quantile(projection / space.lengths, [0.01, 0.99]).tolist()
-    slope = 1 / max(top - bottom, TINY)
     area, se = _held_out_auc(high, low)
     return Dial(
         name=examples.name,
         space=space,
         direction=direction,
-        sigma=float(projection.std()),
+        sigma=resemblance.sigma(direction),
         known=_known_scores(like, unlike, dataset.n_items),
-        slope=slope,
-        intercept=-bottom * slope,
+        slope=0.0,
+        intercept=0.0,
         auc=area,
         se=se,
         from_examples=True,
+        specific=True,
+        guess=_guess(examples, resemblance, direction)[: dataset.n_items],
     )
+
+
+def _rated(rows: Ints, dataset: Dataset) -> Ints:
+    """An unrated title's factors are borrowed, so they count only where there are no others."""
+    rated: Ints = rows[rows < dataset.n_rated]
+    return rated if len(rated) else rows
+
+
+def _guess(examples: ExampleDial, resemblance: Resemblance, direction: Floats) -> Floats:
+    whole, tags = resemblance.dataset.whole, resemblance.tags
+    like, unlike = (tags[:, whole.modelled_rows(ids)] for ids in (examples.like, examples.unlike))
+    # What the examples share is the point of them; what one has alone is an accident.
+    weights = _shared(like) - UNLIKE_WEIGHT * _shared(unlike)
+    by_tags = resemblance.standardised(weights @ tags)
+    alike = TAGS_SHARE * by_tags + (1 - TAGS_SHARE) * resemblance.by_taste(direction)
+    # The examples sit far out on their own direction, so the catalogue sets the 0–1 scale.
+    marks = np.quantile(alike[: whole.n_rated], list(SCALE))
+    return np.interp(alike, marks, list(SCALE.values())).astype(np.float32)
+
+
+def _shared(tags: Floats) -> Floats:
+    """Each tag's mean over the examples, by the square of the share that lie on its side."""
+    means = tags.mean(1)
+    shared: Floats = means * (tags * means[:, None] > 0).mean(1) ** 2
+    return shared
 
 
 def _known_scores(like: Ints, unlike: Ints, n_items: int) -> Floats:

@@ -3,7 +3,7 @@
 It never changes. What it works out at first use follows from its fields alone, so threads share it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +19,11 @@ from engine.model.examples import ExampleDial, fit_examples
 from engine.model.factors import Factors
 from engine.model.placement import Placement
 from engine.model.profiles import TagProfiles
+from engine.model.resemblance import Resemblance
 from engine.model.space import ItemSpace
+from engine.model.word_dials import WordDials
+from engine.model.word_scores import FAINT
+from engine.words.entries import Index
 
 RENOWN: dict[object, float] = {1: 0.35, 2: 1, 3: 2.2, 4: 4.5}  # by the grade on a card
 
@@ -76,9 +80,7 @@ class Model:
     @cached_property
     def steerable_tags(self) -> list[str]:
         """A theme steers by its written scores, whether or not taste predicts it."""
-        fitted, tags = self.directions.fitted, self.dataset.tags
-        themes = (theme for theme in tags.themes if fitted[tags.row_of[theme]])
-        return list(dict.fromkeys([*self.encoded_tags, self.watched, *themes]))
+        return list(dict.fromkeys([*self.encoded_tags, self.watched, *self.dataset.tags.themes]))
 
     @cached_property
     def pool(self) -> list[str]:
@@ -97,29 +99,63 @@ class Model:
         return {"factors": self.factors.described(), "taste": f"{taste}, with familiarity"}
 
     def dial(self, source: str | ExampleDial) -> Dial:
-        """The dial of a tag, or of a person's examples."""
+        """The dial of a tag, or of a person's examples or words."""
         if not isinstance(source, str):
-            return fit_examples(source, self.dataset, self.space)
-        return self._dials.get(source) or self._dials.setdefault(source, self._tag_dial(source))
-
-    def _tag_dial(self, tag: str) -> Dial:
-        row, found = self.dataset.tags.row_of.get(tag), self.directions
-        if row is None:
-            raise unknown("dial", tag, dict.fromkeys([*self.pool, *self.steerable_tags]))
-        if not found.fitted[row]:
+            if source.words:
+                return replace(self.words.dial(source.words), name=source.name)
+            return fit_examples(source, self._resemblance)
+        if source not in self.dataset.tags.row_of:
+            raise unknown("dial", source, self._offered)
+        if (dial := self._tag_dial(source)) is None:
             raise SteerError(
-                f"Too few {self.recipe.nouns} have a score for “{tag}” to find its direction.",
+                f"Too few {self.recipe.nouns} have a score for “{source}” to find its direction.",
                 "`steer-tui dials --all` lists the tags that can be dials.",
             )
+        return dial
+
+    def tag_named(self, name: str) -> str | None:
+        """The tag that has this name, in any spelling, or that the recipe has merged it into."""
+        if name in self.dataset.tags.row_of:
+            return name
+        return self.words.vocabulary.tag_spelled(name) or self._merged.get(name)
+
+    @cached_property
+    def words(self) -> WordDials:
+        return WordDials(self.dataset, self._resemblance, self._tag_dial, self._offered)
+
+    @cached_property
+    def _resemblance(self) -> Resemblance:
+        return Resemblance(self.dataset, self.space)
+
+    @cached_property
+    def _offered(self) -> list[str]:
+        return list(dict.fromkeys([*self.pool, *self.steerable_tags]))
+
+    @cached_property
+    def _merged(self) -> Index[str]:
+        synonyms, tags = self.recipe.synonyms, self.dataset.tags.row_of
+        return Index((name, tag) for tag in synonyms if tag in tags for name in synonyms[tag])
+
+    def _tag_dial(self, tag: str) -> Dial | None:
+        if tag not in self._dials and (dial := self._made(tag)):
+            self._dials.setdefault(tag, dial)
+        return self._dials.get(tag)
+
+    def _made(self, tag: str) -> Dial | None:
+        tags, found = self.dataset.tags, self.directions
+        row, is_theme = tags.row_of[tag], tag in tags.themes
+        if not found.fitted[row]:
+            return self.words.rare_theme(tag) if is_theme else None
         return Dial(
             name=tag,
             space=self.space,
             direction=found.vectors[row],
             sigma=float(found.sigma[row]),
-            known=self.dataset.tags.scores[row],
+            known=self.words.theme(tag) if is_theme else tags.scores[row],
             slope=float(found.slope[row]),
             intercept=float(found.intercept[row]),
             auc=float(found.auc[row]),
             se=float(found.se[row]),
+            least=FAINT if is_theme else 0.0,
             specific=tag not in self.pool and tag not in self.reference_dials,
         )

@@ -1,6 +1,7 @@
 """Finds dials by name, and checks how a caller has set them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 
 from engine.checks import check_type, texts, wrong_type
@@ -20,7 +21,7 @@ OwnDial = Callable[[str], ExampleDial | None]
 
 
 class DialFinder:
-    """A person's own dial wins over a tag of the same name, which a later edition may bring."""
+    """A name is a person's own dial, else a tag, else “like” and a title, else words."""
 
     def __init__(self, model: Model, own: OwnDial, find: Callable[[str], Title]) -> None:
         self._model, self._own, self._find = model, own, find
@@ -32,9 +33,14 @@ class DialFinder:
         return self._found[name]
 
     def _made(self, name: str) -> Dial:
-        model, own = self._model, self._own(name)
-        if own or name in model.dataset.tags.row_of or not name.startswith(LIKE):
-            return model.dial(own or name)
+        """The dial keeps the name that it was asked for by."""
+        model = self._model
+        if own := self._own(name):
+            return model.dial(own)
+        if tag := model.tag_named(name):
+            return model.dial(tag) if tag == name else replace(model.dial(tag), name=name)
+        if not name.startswith(LIKE):
+            return model.words.dial(name)
         title = self._find(name.removeprefix(LIKE))
         if (row := model.dataset.modelled_row(title.id)) is None:
             raise SteerError(
@@ -46,7 +52,8 @@ class DialFinder:
     def steerable(self, name: str) -> Dial:
         """As `get`, but refuses a tag that taste predicts no better than chance."""
         dial, model = self.get(name), self._model
-        if not (dial.from_examples or name in model.steerable_tags):
+        is_tag = not (dial.from_examples or dial.from_words)
+        if is_tag and model.tag_named(name) not in model.steerable_tags:
             raise SteerError(
                 f"“{name}” is not encoded (AUC {dial.auc:.2f} ± {dial.se:.2f}).",
                 "`steer-tui dials --all` lists the tags that can steer.",

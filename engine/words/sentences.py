@@ -1,14 +1,41 @@
-"""The sentence model of the `words` extra. Only `fetch` uses the network."""
+"""The sentence model of the `words` extra: all-MiniLM-L6-v2 (Reimers and Gurevych 2019).
 
+Only `fetch` uses the network.
+"""
+
+import hashlib
+import json
 import os
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from engine.folders import home_folder
+import numpy as np
 
+from engine.arrays import Floats
+from engine.errors import SteerError
+from engine.folders import home_folder, replacing
+from engine.words.spelling import stem
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = "onnx/model_quantized.onnx"
+FILES = (
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    WEIGHTS,
+)
+DIMENSIONS = 384
+FORMAT = 1  # of the embeddings on disk
 INSTALL = "install the words extra (pip install 'steer-tui[words]')"
 FETCH = "run `steer-tui words --fetch` once, which downloads a 24 MB sentence model"
+
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def folder() -> Path:
@@ -19,6 +46,93 @@ def folder() -> Path:
 
 def available() -> str:
     """Empty if the model can be used, and otherwise what to do about it."""
-    steps = [] if find_spec("fastembed") else [INSTALL]
-    steps += [] if (folder() / "model" / WEIGHTS).is_file() else [FETCH]
+    steps = [] if _installed() else [INSTALL]
+    steps += [] if all((folder() / "model" / name).is_file() for name in FILES) else [FETCH]
     return f"For words outside the vocabulary, {' and '.join(steps)}." if steps else ""
+
+
+def fetch() -> Path:
+    """Downloads the model, and gives its folder."""
+    if not _installed():
+        raise SteerError("The sentence model needs fastembed.", f"First {INSTALL}.")
+    from huggingface_hub import hf_hub_download
+
+    place = folder() / "model"
+    try:
+        for name in FILES:
+            hf_hub_download(MODEL, name, local_dir=place)
+    except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
+        raise SteerError(
+            f"Cannot download {MODEL} ({type(error).__name__}).",
+            f"Check the network, or copy these files of it into {place}: {', '.join(FILES)}.",
+        ) from error
+    return place
+
+
+def is_common(word: str) -> bool:
+    """Whether the model has a token of its own for the word."""
+    return not _tokens(folder()).isdisjoint((word, stem(word)))
+
+
+def knows(word: str) -> bool:
+    """As `is_common`, or a common word with an ending that the model knows: “beekeeping”."""
+    tokens, cuts = _tokens(folder()), range(3, len(word) - 1)
+    return is_common(word) or any(
+        len(word) > 6 and word[:cut] in tokens and f"##{word[cut:]}" in tokens for cut in cuts
+    )
+
+
+def embed(texts: Sequence[str]) -> Floats:
+    """A unit vector for each text."""
+    with _ONE_AT_A_TIME:
+        # In a batch, the quantised model would let each text's neighbours change its vector.
+        return np.array(list(_model(folder()).embed(texts, batch_size=1)), np.float32)
+
+
+def embed_cached(texts: Sequence[str]) -> Floats:
+    """As `embed`, from the disk if the same texts were embedded before."""
+    digest = hashlib.sha256(json.dumps([FORMAT, MODEL, WEIGHTS, list(texts)]).encode()).hexdigest()
+    with _ONE_AT_A_TIME:
+        return _stored(folder() / f"embeddings-{digest[:24]}.npy", tuple(texts))
+
+
+@lru_cache(maxsize=4)
+def _stored(path: Path, texts: tuple[str, ...]) -> Floats:
+    try:
+        vectors: Floats = np.load(path).reshape(len(texts), DIMENSIONS)
+    except (OSError, ValueError, EOFError):
+        vectors = embed(texts).astype(np.float16)
+        with suppress(SteerError), replacing(path) as draft, draft.open("wb") as file:
+            np.save(file, vectors)  # a folder that cannot be written only costs time
+    return vectors.astype(np.float32)
+
+
+def _installed() -> bool:
+    return find_spec("fastembed") is not None
+
+
+def _damaged(place: Path) -> SteerError:
+    return SteerError(f"The sentence model in {place} does not load.", f"Delete it and {FETCH}.")
+
+
+@cache
+def _tokens(home: Path) -> frozenset[str]:
+    try:
+        return frozenset(json.loads((home / "model/tokenizer.json").read_bytes())["model"]["vocab"])
+    except (OSError, ValueError, KeyError) as error:
+        raise _damaged(home / "model") from error
+
+
+@cache
+def _model(home: Path) -> Any:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    with suppress(ValueError):  # it is registered already
+        source = ModelSource(hf=MODEL)
+        TextEmbedding.add_custom_model(MODEL, PoolingType.MEAN, True, source, DIMENSIONS, WEIGHTS)
+    place = str(home / "model")
+    try:
+        return TextEmbedding(MODEL, place, specific_model_path=place, local_files_only=True)
+    except Exception as error:  # ONNX Runtime's have no common base
+        raise _damaged(home / "model") from error

@@ -1,0 +1,44 @@
+"""Finds words in the titles' descriptions. A title's own name is never searched."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.words.entries import Entry
+from engine.words.spelling import stems
+
+
+def clues_of(entry: Entry) -> tuple[str, ...]:
+    """A premise names its subject and setting. A “dark” or “light” in it is seldom its tone."""
+    return (*entry.names, *entry.clues) if entry.kind in ("subject", "setting") else entry.clues
+
+
+class Descriptions:
+    def __init__(self, texts: Iterable[object]) -> None:
+        self.texts = [text if isinstance(text, str) else "" for text in texts]
+        self.present = np.array([bool(text) for text in self.texts], bool)
+        self._stemmed: list[str] = []
+        rows: dict[str, list[int]] = defaultdict(list)
+        for row, words in enumerate(map(stems, self.texts)):
+            self._stemmed.append(f" {' '.join(words)} ")
+            for word in set(words):
+                rows[word].append(row)
+        self.rows_with = dict(rows)
+
+    def mentions(self, clues: Sequence[str]) -> Floats:
+        """For each title: 0 with none of the clues, 2/3 with one, and nearer to 1 with more."""
+        counts = np.zeros(len(self.texts), np.float32)
+        for clue in dict.fromkeys((*stems(clue), clue.endswith("*")) for clue in clues):
+            counts[self._rows(" ".join(map(str, clue[:-1])), bool(clue[-1]))] += 1
+        strength: Floats = 1 - 3**-counts
+        return strength
+
+    def _rows(self, phrase: str, any_ending: bool) -> list[int]:
+        first, _, rest = phrase.partition(" ")
+        if any_ending and not rest:
+            words = (word for word in self.rows_with if word.startswith(first))
+            return sorted({row for word in words for row in self.rows_with[word]})
+        sought = f" {phrase}" if any_ending else f" {phrase} "
+        return [row for row in self.rows_with.get(first, ()) if sought in self._stemmed[row]]
