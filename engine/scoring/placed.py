@@ -18,8 +18,9 @@ MOST_COMPARED = 300  # of a history
 # An unrated item's rank is multiplied by this, and by less as a history has more of its kind.
 CAUTION, CAUTION_ALL_UNRATED = 1.0, 0.04
 # Lenders say little about when a title was made, so its year is weighed apart.
-SHORTEST_ERA, LONGEST_ERA = 2.0, 10.0  # in years; between them, the history's own spread
-FAINTEST_ERA = 0.03
+SHORTEST_ERA, LONGEST_ERA = 3.0, 10.0  # in years; between them, the history's own spread
+FAINTEST_ERA, ERA_POWER = 0.03, 0.7
+WITHIN_ERA = 0.55  # of the history's densest year: all from there on fits fully
 TOP_RANK, TOP_LEAD = 0.001, 4.0  # what may lie ahead of the best rated item
 
 
@@ -32,7 +33,7 @@ class Placed(Scorer):
         if model.placement:
             for person, own in enumerate(scores):
                 if len(history := users.histories.items_of(person)):
-                    own[model.dataset.n_rated :] = _unrated_scores(model, own, history)
+                    _place(model, own, history)
         return scores
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:
@@ -45,7 +46,17 @@ class Placed(Scorer):
         return alike
 
 
-def _unrated_scores(model: Model, prediction: Floats, history: Ints) -> Floats:
+def _place(model: Model, scores: Floats, history: Ints) -> None:
+    n_rated = model.dataset.n_rated
+    unrated = float(np.mean(history >= n_rated))
+    era = _era_fit(model.dataset.catalogue.year_array[: len(scores)], history)
+    caution = (CAUTION + unrated * (CAUTION_ALL_UNRATED - CAUTION)) / era[n_rated:]
+    scores[n_rated:] = _unrated_scores(model, scores, history, caution)
+    if unrated:  # its lenders spoke for their own years, and not for the history's
+        scores *= np.where(scores > 0, era ** (ERA_POWER * unrated**2), 1)
+
+
+def _unrated_scores(model: Model, prediction: Floats, history: Ints, caution: Floats) -> Floats:
     assert model.placement
     n_rated, lenders = model.dataset.n_rated, model.placement.lenders
     rows = np.concatenate([lenders, np.arange(n_rated, len(prediction))])
@@ -60,10 +71,7 @@ def _unrated_scores(model: Model, prediction: Floats, history: Ints) -> Floats:
     ranks[np.argsort(np.where(unseen[rows], -affinity, np.inf))] = np.arange(1, len(rows) + 1)
     ranks = ranks[len(lenders) :] * len(lenders) / len(rows)
 
-    unrated = float(np.mean(history >= n_rated))
-    caution = CAUTION + unrated * (CAUTION_ALL_UNRATED - CAUTION)
-    ranks *= caution / _era_fit(model.dataset.catalogue.year_array, history, n_rated, len(unseen))
-    ranks *= model.space.n0 / model.renown[n_rated:]
+    ranks *= caution * model.space.n0 / model.renown[n_rated:]
     steps = np.log([TOP_RANK, *range(1, len(ladder) + 1)])
     heights = np.append(ladder[0] + (TOP_LEAD - 1) * abs(ladder[0]), ladder)
     # Past the last rank they stay in order, since a limit may leave nothing else.
@@ -84,13 +92,14 @@ def _affinity(model: Model, prediction: Floats, history: Ints, rows: Ints) -> Fl
     return affinity
 
 
-def _era_fit(years: Floats, history: Ints, start: int, stop: int) -> Floats:
-    """For each unrated item, 0 to 1: how much of the history is from about its year."""
+def _era_fit(years: Floats, history: Ints) -> Floats:
+    """For each item, 0 to 1: how much of the history is from about its year."""
     seen, counts = np.unique(years[history][~np.isnan(years[history])], return_counts=True)
     if not len(seen):
-        return np.ones(stop - start)
-    distinct, places = np.unique(years[start:stop], return_inverse=True)
+        return np.ones(len(years))
+    distinct, places = np.unique(years, return_inverse=True)
     era = np.clip(1.5 * np.nanstd(years[history]), SHORTEST_ERA, LONGEST_ERA)
+    era *= 1 + 4 / len(history) ** 2  # a title or two say little about an era
     density = np.exp(-np.abs(np.append(distinct, seen)[:, None] - seen) / era) @ counts
-    fit = density[: len(distinct)] / density[len(distinct) :].max()
+    fit = density[: len(distinct)] / (WITHIN_ERA * density[len(distinct) :].max())
     return np.asarray(np.nan_to_num(np.clip(fit, FAINTEST_ERA, 1), nan=1)[places])

@@ -50,7 +50,11 @@ def test_why_not_never_turns_a_held_dial(shop):
 def test_why_not_names_what_no_dial_can_mend(films, film_build):
     catalogue, pixar = film_build.model.dataset.catalogue, films.persona("pixar")
     ranker = films.ranker(pixar.not_wanting(catalogue.ids[9]))
-    asked = pixar.history[0].id, catalogue.ids[9], catalogue.ids[films.data.items]
+    asked = (
+        pixar.history[0].id,
+        catalogue.ids[9],
+        catalogue.ids[films.data.items + films.data.placed],
+    )
     seen, unwanted, thin = (ranker.why_not(one, among=["scary"]).obstacle for one in asked)
     assert "history" in seen
     assert "not wanted" in unwanted
