@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.data.dataset import Catalogue
 from engine.data.facts import column_of, fact_name
 from engine.data.ids import in_id_order, tidy_id
 from engine.data.isbn import isbn13
 from engine.data.tables.header import untyped
-from engine.data.tables.table import Table
 from engine.data.text import clean
 from engine.errors import SteerError
+
+if TYPE_CHECKING:  # imports of personal histories use this module, and must not load DuckDB
+    from engine.data.tables.table import Table
 
 _YEAR = re.compile(r"\s*(-?[0-9]{1,4})(?![0-9])")
 _IMDB = re.compile(r"(?:.*tt)?0*([0-9]+)/?")
@@ -37,7 +39,7 @@ class Listing(NamedTuple):
     repeats: int
 
 
-def listing(table: Table, items: Iterable[Item]) -> Listing:
+def listing(table: "Table", items: Iterable[Item]) -> Listing:
     """Each item once. Rows that give one id two titles cannot both be right."""
     column = table.require("id")
     by_id: dict[str, Item] = {}
@@ -57,7 +59,7 @@ def listing(table: Table, items: Iterable[Item]) -> Listing:
     return Listing([by_id[item_id] for item_id in in_id_order(by_id)], rows - len(by_id))
 
 
-def further_columns(table: Table, used: Iterable[int | None]) -> dict[str, int]:
+def further_columns(table: "Table", used: Iterable[int | None]) -> dict[str, int]:
     """The columns that play no role, by their facts' names. Of two with one name, the first."""
     taken, columns = set(used), dict[str, int]()
     for at, header in enumerate(table.header):

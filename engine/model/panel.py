@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.arrays import Ints, unit
 from engine.model.model import Model
+from engine.model.tag_names import gist, is_hidden, spelling
 
 PANEL_SIZE = 9  # with one of the person's own, they fill two columns of five
 HAS_TAG = 0.5  # the score from which a title counts as having a tag
 MANY_TITLES = 0.025  # a dial on a rarer tag would soon run out
 SAME_MEANING = 0.85  # the correlation from which two tags' scores make one dial
+SAME_GIST = 0.3  # from which they do if their names agree: “science fiction” is not “science”
 COMPARED_ON = 20_000  # items
 OWN_SHARE = 0.1  # of a history, for an adult tag to be that person's own
 
@@ -21,13 +23,16 @@ def panel_dials(model: Model) -> list[str]:
     recipe, tags, encoded = model.recipe, model.dataset.tags, set(model.encoded_tags)
     sample = tags.scores[:, :: max(model.dataset.n_items // COMPARED_ON, 1)]
     pool = [tag for tag in recipe.pool if tag in encoded]
-    offered = [tag for tag in pool or model.encoded_tags if not model.recipe.is_adult(tag)]
+    offered = pool or [tag for tag in offered_tags(model) if tag in encoded]
+    offered = [tag for tag in offered if not recipe.is_adult(tag)]
     shares = {tag: float((sample[tags.row_of[tag]] >= HAS_TAG).mean()) for tag in offered}
     if not pool:
         offered.sort(key=lambda tag: -min(shares[tag], 1 - shares[tag]))
     many = [tag for tag in offered if shares[tag] >= MANY_TITLES] or offered
 
     def same(one: str, other: str) -> bool:
+        if spelling(one) == spelling(other):
+            return True
         pair = sample[[tags.row_of[one], tags.row_of[other]]]
         known = pair[:, ~np.isnan(pair).any(0)]
         if known.shape[1] < 2 or not np.ptp(known, axis=1).all():
@@ -39,6 +44,43 @@ def panel_dials(model: Model) -> list[str]:
         if len(taken) < PANEL_SIZE and not any(same(tag, other) for other in taken):
             taken.append(tag)
     return list(dict.fromkeys(taken))
+
+
+def offered_tags(model: Model) -> list[str]:
+    """The tags to pick a dial from: the pool, and then the others, best encoded first.
+
+    Of near-duplicates the commonest stands for all. Private and housekeeping tags are hidden.
+    """
+    dataset, recipe, steerable = model.dataset, model.recipe, set(model.steerable_tags)
+    pool = [tag for tag in recipe.pool if tag in steerable]
+    listed = dict.fromkeys([*pool, *model.steerable_tags])
+    names = [tag for tag in listed if not is_hidden(tag, dataset, recipe)] or list(listed)
+    rows = [dataset.tags.row_of[tag] for tag in names]
+    scores = dataset.tags.scores[:, : dataset.n_rated : max(dataset.n_rated // 2_500, 1)][rows]
+    known = ~np.isnan(scores)
+    scores = np.nan_to_num(scores)
+    means = scores.sum(1) / np.maximum(known.sum(1), 1)
+    centered = unit((scores - means[:, None]) * known)
+    spellings, gists = list(map(spelling, names)), list(map(gist, names))
+
+    def same(one: int, other: int) -> bool:
+        if spellings[one] == spellings[other]:
+            return True
+        if gists[one].isdisjoint(gists[other]) or names[one] in pool:
+            return False
+        bar = SAME_GIST if gists[one] == gists[other] else SAME_MEANING
+        return bool(centered[one] @ centered[other] >= bar)
+
+    def precedence(at: int) -> tuple[bool, int, bool, int]:
+        is_named = names[at] in recipe.genre_tags or names[at] in recipe.synonyms
+        having = int(np.count_nonzero(scores[at]))
+        return names[at] != model.watched, min(at, len(pool)), not is_named, -having
+
+    kept: list[int] = []
+    for at in sorted(range(len(names)), key=precedence):
+        if not any(same(at, other) for other in kept):
+            kept.append(at)
+    return [names[at] for at in sorted(kept)]
 
 
 def adult_dials(model: Model) -> list[str]:

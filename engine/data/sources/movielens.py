@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from engine.data.ids import tidy_id
 from engine.data.items import Item, Listing, further_columns, genres_in, imdb_keys, listing
-from engine.data.source_files import SourceFiles
 from engine.data.text import clean
+
+if TYPE_CHECKING:
+    from engine.data.source_files import SourceFiles
 
 _YEAR = re.compile(r" ?\(([12][0-9]{3})(?:[-–] ?[0-9]{0,4})?\)+$")
 # What follows “Birdman: Or” is the rest of its name.
@@ -22,7 +25,7 @@ _MOVED_ITALIAN_PLURAL = re.compile(r"([^,]+), (I)()")  # “Vitelloni, I”, but
 _NOT_ARTICLES = re.compile(r"^Die, |, Die, Die$")
 
 
-def read_items(files: SourceFiles) -> Listing:
+def read_items(files: "SourceFiles") -> Listing:
     table = files.open("items")
     records = table.records([table.require("id"), table.require("title"), table.find("genres")])
     imdb_ids = _imdb_ids(files) if "links" in files else {}
@@ -38,7 +41,7 @@ def read_items(files: SourceFiles) -> Listing:
     return _with_cards(films, files) if "cards" in files else films
 
 
-def _with_cards(films: Listing, files: SourceFiles) -> Listing:
+def _with_cards(films: Listing, files: "SourceFiles") -> Listing:
     """A card adds facts to a film that MovieLens lists, or else is a film of its own."""
     table = files.open("cards")
     roles = [table.require("id"), table.find("title"), table.find("genres")]
@@ -84,7 +87,7 @@ def _article_first(name: str) -> str:
     return f"{article}{gap}{rest}{subtitle}"
 
 
-def _imdb_ids(files: SourceFiles) -> dict[str, str]:
+def _imdb_ids(files: "SourceFiles") -> dict[str, str]:
     table = files.open("links")
     records = table.records([table.require("item"), table.require("imdb")])
     return {tidy_id(film): imdb for film, imdb in records}
