@@ -10,7 +10,7 @@ from engine.data.dataset import Dataset
 from engine.errors import SteerError
 from engine.personas.persona import Persona
 from engine.ranking.in_order import Obstacle, out_of_order
-from engine.ranking.limits import Limit, NoSuchName, passing, value_for
+from engine.ranking.limits import DialScores, Limit, NoSuchName, passing, value_for
 
 REMEDIES = {
     "watchlist": "An import keeps a Letterboxd watchlist or a to-read shelf.",
@@ -26,9 +26,10 @@ class Eligibility:
         where: Iterable[str],
         among: Collection[str] | None,
         in_order: bool,
+        dials: DialScores = lambda name: None,
     ) -> None:
-        self._dataset, self._people = dataset, people
-        asked = {limit: passing(dataset, limit) for limit in map(Limit.parse, where)}
+        self._dataset, self._people, self._dials = dataset, people, dials
+        asked = {limit: passing(dataset, limit, dials) for limit in map(Limit.parse, where)}
         saved = (Limit.parse(text) for person in people for text in person.where)
         self._passing = {limit: self._saved(limit) for limit in saved} | asked
         self.limits = list(map(str, self._passing))
@@ -55,7 +56,7 @@ class Eligibility:
             return "It has too few ratings to be in the model, and no tags to place it by."
         if failed := [limit for limit, passes in self._passing.items() if not passes[row]]:
             return " ".join(
-                f"The limit {limit} shuts it out: {value_for(dataset, limit, row)}."
+                f"The limit {limit} shuts it out: {value_for(dataset, limit, row, self._dials)}."
                 for limit in failed
             )
         if self._among is not None and not self._among[row]:
@@ -80,7 +81,7 @@ class Eligibility:
     def _saved(self, limit: Limit) -> Bools:
         """It may have been saved with another edition of the data, which knew more."""
         try:
-            return passing(self._dataset, limit)
+            return passing(self._dataset, limit, self._dials)
         except NoSuchName:
             return self._marked(())
 

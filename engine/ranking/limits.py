@@ -34,6 +34,8 @@ _LIMIT = re.compile(r"([^<>=!≤≥≠]+?) ?([<>=!≤≥≠]+) ?([^<>=≤≥≠]
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2})?")
 _SINGULAR = {"genres": "genre", "authors": "author", "years": "year"}
 
+DialScores = Callable[[str], Floats | None]  # of a dial that is no tag, such as “like alien”
+
 
 class NoSuchName(SteerError):
     """The limit reads, but this catalogue has nothing by its name."""
@@ -63,16 +65,23 @@ def limit_names(dataset: Dataset) -> list[str]:
     return list(_columns(dataset))
 
 
+def passing(dataset: Dataset, limit: Limit, dials: DialScores | None = None) -> Bools:
+    """For each modelled item. A column wins over a tag of its name, and a tag over a dial."""
+    try:
+        return _passing(dataset, limit)
+    except NoSuchName:
+        if dials is None or (scores := dials(limit.name)) is None:
+            raise
+        return _by_score(limit, scores)
+
+
 @lru_cache(maxsize=64)
-def passing(dataset: Dataset, limit: Limit) -> Bools:
-    """For each modelled item. A column wins over a tag of its name."""
+def _passing(dataset: Dataset, limit: Limit) -> Bools:
     name, tags = _column_name(dataset, limit.name), dataset.tags
     if name is not None:
         passes = _by_column(limit, name, _columns(dataset)[name][: dataset.n_items])
     elif tag := next((tag for tag in tags.names if folded(tag) == folded(limit.name)), None):
-        if not 0 <= (bound := _number(limit, "violent<=0.3")) <= 1:
-            raise SteerError(f"“{limit}” is out of range.", "A tag's score runs from 0 to 1.")
-        passes = _compared(tags.scores[tags.row_of[tag]], limit.sign, np.float32(bound))
+        passes = _by_score(limit, tags.scores[tags.row_of[tag]])
     else:
         error = unknown("column or tag", limit.name, [*limit_names(dataset), *tags.names])
         raise NoSuchName(
@@ -82,7 +91,7 @@ def passing(dataset: Dataset, limit: Limit) -> Bools:
     return passes
 
 
-def value_for(dataset: Dataset, limit: Limit, row: int) -> str:
+def value_for(dataset: Dataset, limit: Limit, row: int, dials: DialScores) -> str:
     """What an item has where the limit looks, in words."""
     if (name := _column_name(dataset, limit.name)) is not None:
         values = _several(name, _columns(dataset)[name][row])
@@ -92,7 +101,8 @@ def value_for(dataset: Dataset, limit: Limit, row: int) -> str:
         for t, s in zip(dataset.tags.names, dataset.tags.scores[:, row], strict=True)
         if folded(t) == folded(limit.name)
     )
-    score = next(scores, np.nan)
+    if (score := next(scores, None)) is None:
+        score = np.nan if (own := dials(limit.name)) is None else own[row]
     return f"its {limit.name} is {'unknown' if np.isnan(score) else f'{score:.2f}'}"
 
 
@@ -120,6 +130,12 @@ def _several(name: str, cell: Fact | list[str]) -> list[Any]:
     if isinstance(cell, str) and name != "series":
         return [part.strip() for part in re.split(r"[;|]", cell)]
     return cell if isinstance(cell, list) else [] if cell is None else [cell]
+
+
+def _by_score(limit: Limit, scores: Floats) -> Bools:
+    if not 0 <= (bound := _number(limit, "violent<=0.3")) <= 1:
+        raise SteerError(f"“{limit}” is out of range.", "A tag's score runs from 0 to 1.")
+    return _compared(scores, limit.sign, np.float32(bound))
 
 
 def _by_column(limit: Limit, name: str, cells: list[Any]) -> Bools:
