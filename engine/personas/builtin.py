@@ -35,7 +35,9 @@ def user_persona(dataset: Dataset, user: int) -> Persona:
         for n in np.argsort(-stars, kind="stable")
     )
     user_id = dataset.user_ids[user]
-    return Persona(USER_PREFIX + user_id, f"User {user_id}", "A real user of this data.", history)
+    disliked = tuple(Entry(item_id, 0.0) for item_id in dataset.disliked_by(user))
+    about = "A real user of this data."
+    return Persona(USER_PREFIX + user_id, f"User {user_id}", about, history, disliked)
 
 
 def contrasting_users(model: Model) -> list[int]:

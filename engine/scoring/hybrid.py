@@ -17,7 +17,10 @@ class Ease(Scorer):
         ease, histories = users.model.ease, users.histories
         if ease is None:
             return Als().predict(users)
-        scores = np.stack([ease.predict(histories.items_of(n)) for n in range(len(users))])
+        people = range(len(users))
+        scores = np.stack(
+            [ease.predict(histories.items_of(n), histories.weights_of(n)) for n in people]
+        )
         if len(ease.covered) == users.model.dataset.n_rated:
             return scores
         covered, by_factors = ease.place_of != NO_ITEM, Als().predict(users)
@@ -32,7 +35,8 @@ class Ease(Scorer):
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:
         if ease := users.model.ease:
-            shares = ease.contributions(users.histories.items_of(person), row)
+            own = users.histories
+            shares = ease.contributions(own.items_of(person), row, own.weights_of(person))
             if shares.any():
                 return shares
         return super().support(users, person, row)

@@ -33,7 +33,8 @@ class Scorer(ABC):
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:
         """How much each item of a person's history speaks for one item."""
-        return users.model.factors.contributions(users.histories.items_of(person), row)
+        own = users.histories
+        return users.model.factors.contributions(own.items_of(person), row, own.weights_of(person))
 
 
 class Als(Scorer):
