@@ -14,7 +14,7 @@ from engine.data.recipe import Recipe
 from engine.data.source_files import SourceFiles
 from engine.data.tables.opening import table_reader
 from engine.errors import SteerError
-from engine.model.factors import EPOCHS, Factors, Settings
+from engine.model.factors import Factors, Settings
 from engine.spark.pairs import distinct_pairs
 from engine.spark.table import open_ratings
 
@@ -43,7 +43,7 @@ def estimator(settings: Settings, n_ratings: int) -> Any:
     blocks = math.ceil(math.sqrt(n_ratings / RATINGS_BETWEEN_BLOCKS))
     return ALS(
         rank=settings.factors,
-        maxIter=EPOCHS,
+        maxIter=settings.epochs,
         regParam=settings.regularization,
         implicitPrefs=True,
         alpha=settings.confidence - 1,  # Spark's confidence is 1 + α·r
