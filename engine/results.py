@@ -129,6 +129,7 @@ class DataSummary:
     tags: int
     has_authors: bool
     dropped: dict[str, int]  # what was left out, and how many
+    reading: dict[str, list[str]]  # in words, by label: the files and columns used or passed over
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.checks import check_type
+from engine.data.account import account_of
 from engine.data.dataset import Dataset
 from engine.data.recipe import Recipe
 from engine.personas.index import row_with_id
@@ -37,6 +38,7 @@ class Library:
             tags=len(dataset.tags.names),
             has_authors=any(dataset.catalogue.authors),
             dropped=dict(dataset.dropped),
+            reading=account_of(recipe, dataset),
         )
 
     def export_shortlist(self, persona: Persona, path: str | Path) -> None:
@@ -50,13 +52,22 @@ class Library:
         rows = [catalogue.row_of[one] for one in persona.shortlist if one in catalogue.row_of]
         write_shortlist(catalogue, rows, kind_of(catalogue, self._recipe) == "book", Path(path))
 
-    def import_history(self, path: str | Path) -> "Imported":
-        """Reads a personal export, and accounts for each row. Saving its persona is up to you."""
+    def import_history(
+        self, path: str | Path, *, encoding: str | None = None, profile: str | None = None
+    ) -> "Imported":
+        """Reads a personal export, and accounts for each row. Saving its persona is up to you.
+
+        `encoding` is the code page of a file that is not Unicode, and `profile` one of Netflix's.
+        """
         from engine.personas.imports import import_history
 
         check_type("path", path, str | PathLike)
+        check_type("encoding", encoding, str | None)
+        check_type("profile", profile, str | None)
         dataset = self._dataset.whole
-        return import_history(Path(path), dataset.catalogue, dataset.n_items, self._recipe)
+        return import_history(
+            Path(path), dataset.catalogue, dataset.n_items, self._recipe, encoding, profile
+        )
 
     def settle(self, key: str, item_id: str | None) -> None:
         """Remembers for later imports which item an unmatched row is. None leaves it out."""
