@@ -9,6 +9,7 @@ from engine import Recommender, SteerError
 from engine.data.text import clean
 from steer_tui.explorer.answers import Answers
 from steer_tui.explorer.keymap import Keymap
+from steer_tui.explorer.motion import Motion
 from steer_tui.explorer.settings import remember_theme
 from steer_tui.explorer.themed_app import ThemedApp
 from steer_tui.script.recorder import Recorder
@@ -32,8 +33,10 @@ class Host(ThemedApp[None]):
         self.session = session
         self.keymap = keymap
         self.answers = Answers(self, self.redraw)
+        self.motion = Motion(session.scene)
         self.recorder: Recorder | None = None
         self.playing: str | None = None  # the action on show while a script plays
+        self.key_shown = ""  # to an audience
         self.typed_ahead: list[events.Key] | None = None
 
     @property
