@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from engine.checks import check_type, several, texts, wrong_type
 from engine.data.text import clean
+from engine.personas.fields import id_in, ids_in, listed, stars_in, text_in
 
 LISTS = ("where", "watchlist", "shortlist")  # a persona that has any is saved in format 2
 
@@ -45,20 +46,33 @@ class Persona:
 
     @classmethod
     def parse(cls, document: dict[str, Any]) -> Self:
-        """The inverse of `dataclasses.asdict`."""
+        """The inverse of `dataclasses.asdict`. Only the name and the history must be there."""
+        if not isinstance(document, Mapping) or not isinstance(document.get("name"), str):
+            raise wrong_type("document", document, "the fields of a Persona")
 
-        def entries(key: str) -> tuple[Entry, ...]:
-            return tuple(
-                Entry(str(entry["id"]), None if entry["stars"] is None else float(entry["stars"]))
-                for entry in document[key]
-            )
+        def entry(place: str, fields: object) -> Entry:
+            if not isinstance(fields, Mapping):
+                raise wrong_type(place, fields, "an object with an id and stars")
+            stars = stars_in(f"{place}.stars", fields.get("stars"))
+            return Entry(id_in(f"{place}.id", fields.get("id")), stars)
 
-        try:
-            name, title, about = (clean(document[key]) for key in ("name", "title", "about"))
-            lists = (tuple(map(clean, texts(key, document.get(key, ())))) for key in LISTS)
-            return cls(name, title, about, entries("history"), entries("unwanted"), *lists)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            raise wrong_type("document", document, "the fields of a Persona") from error
+        def entries(key: str, value: object) -> tuple[Entry, ...]:
+            return tuple(entry(f"{key}[{at}]", one) for at, one in enumerate(listed(key, value)))
+
+        def optional(key: str) -> Any:
+            return () if document.get(key) is None else document[key]
+
+        name = clean(document["name"])
+        return cls(
+            name,
+            text_in(document, "title", name),
+            text_in(document, "about", ""),
+            entries("history", document.get("history")),
+            entries("unwanted", optional("unwanted")),
+            tuple(map(clean, texts("where", optional("where")))),
+            ids_in("watchlist", optional("watchlist")),
+            ids_in("shortlist", optional("shortlist")),
+        )
 
     @property
     def item_ids(self) -> list[str]:

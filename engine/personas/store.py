@@ -11,13 +11,14 @@ from typing import Any, Generic, TypeVar
 from urllib.parse import quote, unquote
 
 from engine.checks import check_type, several
-from engine.data.dataset import Catalogue, Dataset
+from engine.data.dataset import Dataset
 from engine.data.recipe import BY_PATH, Recipe
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
 from engine.folders import unwritable, user_folder, write_text
 from engine.model.examples import ExampleDial
 from engine.personas.editions import Editions
+from engine.personas.fields import ids_in, text_in
 from engine.personas.persona import LISTS, NOBODY, Persona
 from engine.versioned import FORMAT, damaged, read_versioned
 
@@ -65,15 +66,16 @@ class JsonStore(Generic[Saved]):
         self,
         kind: str,
         recipe: Recipe,
-        catalogue: Catalogue,
+        dataset: Dataset,
         parse: Callable[[dict[str, Any]], Saved],
         checked_name: Callable[[str], str],
     ) -> None:
-        self._kind, self._recipe, self._catalogue = kind, recipe, catalogue
+        self._kind, self._recipe, self._catalogue = kind, recipe, dataset.catalogue
         self._parse: Callable[[dict[str, Any]], Saved] = parse
         self._checked_name = checked_name
         # The editions of a public data set share their saved things, but not all of their ids.
-        self._editions = None if recipe.id_space.startswith(BY_PATH) else Editions(catalogue)
+        editions = Editions(dataset.catalogue, dataset.n_items)
+        self._editions = None if recipe.id_space.startswith(BY_PATH) else editions
 
     def checked_name(self, text: str) -> str:
         """Gives a typed name as it is stored, or refuses it."""
@@ -131,10 +133,7 @@ class JsonStore(Generic[Saved]):
         version = NEWEST_FORMAT if later else FORMAT
         document = {"format": version, "data": self._recipe.spec, **fields, **later, "name": name}
         if self._editions:
-            ids, kept = _every_id(saved), self._kept_titles(earlier)
-            document["titles"] = {i: kept[i] for i in ids if i in kept} | self._titles(
-                ids, len(ids)
-            )
+            document |= self._names_to_keep(_every_id(saved), earlier)
         else:
             own = self._titles(saved.item_ids, TITLES_KEPT)
             spread = self._catalogue.ids[:: len(self._catalogue) // TITLES_KEPT + 1]
@@ -185,21 +184,43 @@ class JsonStore(Generic[Saved]):
             one: self._catalogue.titles[rows[one]] for one in [i for i in ids if i in rows][:most]
         }
 
-    def _kept_titles(self, path: Path | None) -> dict[str, str]:
-        """Of a file that is about to be replaced: it may name items of another edition."""
-        with suppress(SteerError, TypeError, ValueError):
-            return dict(read_versioned(path, NEWEST_FORMAT).get("titles", {})) if path else {}
-        return {}
+    def _names_to_keep(self, ids: list[str], earlier: Path | None) -> dict[str, dict[str, Any]]:
+        """What another edition knows the items by. The earlier file may name some of its own."""
+        before: dict[str, Any] = {}
+        with suppress(SteerError):
+            before = read_versioned(earlier, NEWEST_FORMAT) if earlier else {}
+        titles, aliases = _names_in(before)
+        titles |= self._titles(ids, len(ids))
+        rows = self._catalogue.row_of
+        if self._recipe.id_space == "movielens":  # its editions differ in a title's language
+            aliases |= {one: self._catalogue.aliases[rows[one]][:-1] for one in ids if one in rows}
+        return {
+            "titles": {one: titles[one] for one in ids if one in titles},
+            "aliases": {one: aliases[one] for one in ids if aliases.get(one)},
+        }
 
     def _read(self, name: str, path: Path) -> Saved:
         document = read_versioned(path, NEWEST_FORMAT)
         try:
             saved = self._parse({**document, "name": name})
-            titles = document.get("titles", {})
-            others = self._editions.ids_here(_every_id(saved), titles) if self._editions else {}
-            return saved.with_ids(others) if others else saved
-        except (AttributeError, KeyError, SteerError, TypeError, ValueError) as error:
-            raise damaged(path) from error
+        except SteerError as error:
+            raise SteerError(
+                f"{path} cannot be read: {error.problem}", f"{error.remedy} {damaged(path).remedy}"
+            ) from error
+        if self._editions is None:
+            return saved
+        others = self._editions.ids_here(_every_id(saved), *_names_in(document))
+        return saved.with_ids(others) if others else saved
+
+
+def _names_in(document: dict[str, Any]) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Its titles and aliases by id. They only help to find items, so a bad one is passed over."""
+    titles, aliases = (
+        part if isinstance(part := document.get(key), dict) else {} for key in ("titles", "aliases")
+    )
+    return {one: title for one, title in titles.items() if isinstance(title, str)}, {
+        one: list(map(str, names)) for one, names in aliases.items() if isinstance(names, list)
+    }
 
 
 def _every_id(saved: Persona | ExampleDial) -> list[str]:
@@ -209,11 +230,11 @@ def _every_id(saved: Persona | ExampleDial) -> list[str]:
 
 def saved_personas(recipe: Recipe, dataset: Dataset) -> JsonStore[Persona]:
     checked = partial(_checked_persona_name, recipe=recipe)
-    return JsonStore("persona", recipe, dataset.catalogue, Persona.parse, checked)
+    return JsonStore("persona", recipe, dataset, Persona.parse, checked)
 
 
 def saved_dials(recipe: Recipe, dataset: Dataset) -> JsonStore[ExampleDial]:
-    return JsonStore("dial", recipe, dataset.catalogue, _dial, _checked_name)
+    return JsonStore("dial", recipe, dataset, _dial, _checked_name)
 
 
 def former_places(recipe: Recipe, dataset: Dataset) -> set[str]:
@@ -251,7 +272,7 @@ def data_of_persona(name: str) -> str | None:
             f"“{clean(name)}” was saved with {document['data']}, which is no longer there.",
             "Give its new place with --data, and the persona will be found.",
         )
-    return document.get("data")
+    return data if isinstance(data := document.get("data"), str) else None
 
 
 def file_name(name: str) -> str:
@@ -259,5 +280,5 @@ def file_name(name: str) -> str:
 
 
 def _dial(document: dict[str, Any]) -> ExampleDial:
-    like, unlike = (tuple(map(str, document[key])) for key in ("like", "unlike"))
-    return ExampleDial(clean(document["name"]), like, unlike, clean(document.get("words", "")))
+    like, unlike = (ids_in(key, document.get(key)) for key in ("like", "unlike"))
+    return ExampleDial(clean(document["name"]), like, unlike, text_in(document, "words", ""))

@@ -44,12 +44,12 @@ def in_digits(word: str) -> str:
 
 def spelling(title: str) -> str:
     """Equal for titles that differ only in typography or in where the article stands."""
-    return "".join(words(_article_first(title))) or title
+    return "".join(words(article_first(title))) or title
 
 
 def title_key(title: str) -> str:
     """Equal also without the article, and however a sequel is numbered: “Part II” or “2”."""
-    parts = words(_article_first(title))
+    parts = words(article_first(title))
     if len(parts) > 1 and parts[0] in ARTICLES:
         del parts[0]
     if len(parts) > 1:  # alone, a number is a name: “Nine” and “9” are two films of 2009
@@ -94,6 +94,6 @@ def readings(text: str) -> Iterator[tuple[str, int | None, str]]:
             yield name, year or year_before, found[2]
 
 
-def _article_first(title: str) -> str:
+def article_first(title: str) -> str:
     found = _LAST_ARTICLE.match(title) if ", " in title[-7:] else None
     return f"{found[2]} {found[1]}" if found else title

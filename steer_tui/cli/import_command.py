@@ -16,9 +16,7 @@ from steer_tui.cli.output import open_model, print_json, progress_bar, say
 
 
 def import_history(
-    file: Annotated[
-        Path, Argument(help="An export: a CSV, Letterboxd's zip or folder, or a list.")
-    ],
+    file: Annotated[Path, Argument(help="An export: a CSV, workbook, zip or folder, or a list.")],
     name: Annotated[str, Option("--name", metavar="NAME", help="What to call the persona.")],
     data: Data = DEFAULT_DATA,
     home: Home = None,
@@ -33,8 +31,15 @@ def import_history(
     review: Annotated[
         bool, Option("--review", help="Ask about titles that were not matched, and remember.")
     ] = False,
+    encoding: Annotated[
+        str | None,
+        Option("--encoding", metavar="NAME", help="The code page of a file that is not Unicode."),
+    ] = None,
+    profile: Annotated[
+        str | None, Option("--profile", metavar="NAME", help="Whose Netflix viewing to take.")
+    ] = None,
 ) -> None:
-    """Make a persona of your Goodreads, StoryGraph, Letterboxd, IMDb or MovieLens history."""
+    """Make a persona of your history at Letterboxd, IMDb, Netflix, Goodreads or elsewhere."""
     if review and not sys.stdin.isatty():
         raise SteerError("--review asks questions, so it needs a terminal.", "Run it in one.")
     with progress_bar() as progress:
@@ -46,10 +51,10 @@ def import_history(
             "Choose another --name, or add --overwrite to replace it.",
         )
     limits = _checked_limits(where or [], data, home)
-    imported = library.import_history(file)
+    imported = library.import_history(file, encoding=encoding, profile=profile)
     if review:
         _review(library, imported)
-        imported = library.import_history(file)
+        imported = library.import_history(file, encoding=encoding, profile=profile)
 
     lines = imported.summary()
     if imported.unmatched and not review:

@@ -22,7 +22,7 @@ class Answers:
         stored = self._stored()
         answers: dict[str, str | None] = stored["answers"]
         ids = list(filter(None, answers.values()))
-        others = Editions(self._catalogue).ids_here(ids, stored["titles"])
+        others = Editions(self._catalogue, len(self._catalogue)).ids_here(ids, stored["titles"], {})
         here = {key: one and others.get(one, one) for key, one in answers.items()}
         return {key: one for key, one in here.items() if not one or one in self._catalogue.row_of}
 

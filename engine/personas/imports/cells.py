@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import date, timedelta
 
 from engine.data.isbn import isbn13
 from engine.personas.titles import words
@@ -10,7 +11,18 @@ _WHOLE = re.compile(r"(-?\d{1,12}|\d{1,3}(?:[,. '’]\d{3}){1,3})(?:[.,]0{1,2})?
 _DECIMAL = re.compile(r"\d{0,3}[.,]?\d{1,20}(?:[eE][-+]?\d{1,2})?")
 _IMDB_ID = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE)
 _NOTHING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"})
-_NOT_READ = frozenset({"to-read", "currently-reading", "did-not-finish", "paused"})
+# What services and people call the shelves that mean unread, under the name that is reported.
+_NOT_READ = {
+    "to-read": "to-read want-to-read tbr to-be-read unread plan-to-read",
+    "wishlist": "wishlist wish-list",
+    "watchlist": "watchlist watch-list to-watch want-to-watch want-to-see plan-to-watch unwatched",
+    "currently-reading": "currently-reading reading",
+    "did-not-finish": "did-not-finish dnf stopped-reading abandoned",
+    "paused": "paused on-hold",
+}
+_SHELF_CALLED = {name: shelf for shelf, names in _NOT_READ.items() for name in names.split()}
+_SHORT = re.compile("short|kurz|court|corto|curta|kort|लघु|शॉर्ट", re.IGNORECASE)
+_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 # Stems of IMDb's title types in its site languages. TV films, shorts and videos count as films.
 _OTHER_MEDIUM = re.compile(
     "episod|folge|seri|podcast|game|videospiel|jeu|juego|gioco|jogo|music|musik|एपिसोड|सीरीज|गेम"
@@ -54,13 +66,49 @@ def isbn_key(cell: str) -> str:
 def unread_shelf(cell: str, *, rated: bool) -> str:
     """The shelf, if it means unread. On a shelf of one's own, only a rating shows a book read."""
     shelf = "-".join(words(cell))
-    if shelf == "read" or (rated and shelf not in _NOT_READ):
-        return ""
-    return shelf or "on no shelf"
+    return known_shelf(cell) or ("" if rated or shelf == "read" else shelf or "on no shelf")
+
+
+def known_shelf(cell: str) -> str:
+    """The shelf, only if it is one of those that always mean unread."""
+    return _SHELF_CALLED.get("-".join(words(cell)), "")
+
+
+def authors_in(cell: str) -> tuple[str, ...]:
+    # “Austen, Jane” is one person and “Neil Gaiman, Terry Pratchett” two, so both are tried.
+    listed = [name.strip() for name in re.split(r"[,;|]| & | and ", cell)]
+    turned = [f"{listed[1]} {listed[0]}"] if len(listed) > 1 and "," in cell else []
+    one_person = turned and " " not in listed[0]
+    return tuple(filter(None, turned + listed[2:] if one_person else listed + turned))
+
+
+def year_in(cell: str, earliest: int = 0) -> int | None:
+    """Of a date in any order, or a spreadsheet's day number. “1/2/24” needs an `earliest`."""
+    if re.fullmatch(r"\d{5}(?:[.,]\d+)?", cell):
+        return (_SPREADSHEET_DAY_ZERO + timedelta(int(cell[:5]))).year
+    if found := re.search(r"(?<!\d)(?:18|19|20)\d\d(?!\d)", cell):
+        return int(found[0])
+    found = re.match(r"\d\d?[./-]\w+[./-](\d\d)(?!\d)", cell)
+    return year if found and earliest and (year := 2000 + int(found[1])) >= earliest else None
+
+
+def seconds_in(cell: str) -> int | None:
+    """Reads “01:50:00”, and what a spreadsheet makes of it: “1:50:00 AM”, or a part of a day."""
+    if found := re.fullmatch(r"(\d{1,3}):(\d\d)(?::(\d\d)(?:\.\d+)?)?( AM)?", cell):
+        hours = int(found[1]) % 12 if found[4] else int(found[1])
+        return hours * 3600 + int(found[2]) * 60 + int(found[3] or 0)
+    days = rating_in(cell)
+    return round(days * 86_400) if days is not None and days < 1 else None
+
+
+def is_short(title_type: str) -> bool:
+    return bool(_SHORT.search(title_type))
 
 
 def other_medium(cell: str) -> str:
-    """IMDb's title type, if it is not a kind of film: “tvSeries” gives “TV Series”."""
+    """A title's type, if it is not a kind of film: “tvSeries” gives “TV Series”."""
+    if cell.lower() in ("tv", "show", "tv show", "season"):
+        return "TV Series"
     if not _OTHER_MEDIUM.search(" ".join([cell, *words(cell)])):
         return ""
     if re.fullmatch("[a-z]+([A-Z][a-z]+)+", cell):

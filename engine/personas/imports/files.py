@@ -1,17 +1,17 @@
-"""Opens an export, be it a file, a zip or a folder, and tells what it is by its header."""
+"""Opens an export, be it a file, a zip or a folder."""
 
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
-from engine.data.tables.small import find_table
-from engine.data.text import clean, decode
+from engine.data.tables.workbook import WORKBOOK_SUFFIXES
+from engine.data.text import clean
 from engine.errors import SteerError
-from engine.personas.imports.formats import LETTERBOXD, OWN_TABLE, service_of
+from engine.personas.imports.film_services import LETTERBOXD, TMDB
 from engine.personas.imports.letterboxd import (
     HISTORY_FILES,
     PROFILE_FILE,
@@ -20,34 +20,38 @@ from engine.personas.imports.letterboxd import (
     merged_history,
     skip_by_path,
 )
-from engine.personas.imports.plain import find_own_table, is_list, listed_titles, own_scale
-from engine.personas.imports.record import Export, Record
+from engine.personas.imports.record import Export
+from engine.personas.imports.tables import WHAT_WORKS, parsed
 
 MAX_MEGABYTES = 32
-MAX_LINES = 100_000
-MAX_TITLE_LENGTH = 300
+NETFLIX_FILE = "viewingactivity.csv"
 
-_WHAT_WORKS = (
-    "Give the CSV export of Goodreads, StoryGraph, IMDb or MovieLens, Letterboxd's zip, "
-    "or a list with one title a line."
-)
+_FOLDERS = (".", "[Ll]etterboxd*", "likes", "lists", "deleted", "orphaned", "CONTENT_INTERACTION")
 # zipfile raises RuntimeError for a member that is locked or packed in an unknown way.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
+Reader = Callable[[str, IO[bytes]], Export]
 
-def read_export(path: Path) -> Export:
+
+def read_export(path: Path, encoding: str | None = None, profile: str | None = None) -> Export:
+    def read(name: str, file: IO[bytes]) -> Export:
+        with file:
+            raw = file.read(MAX_MEGABYTES * 2**20 + 1)
+        return parsed(name, raw, MAX_MEGABYTES, encoding, profile)
+
     try:
         path = path.expanduser()
         if path.is_dir():
-            return _from_folder(path)
+            return _from_folder(path, read)
         if path.name.lower() == PROFILE_FILE:
             raise SteerError(
                 f"{path.name} holds personal details and no history, so it is not read.",
                 "Give Letterboxd's whole zip, or its ratings.csv.",
             )
-        if path.suffix.lower() == ".zip" or (path.is_file() and zipfile.is_zipfile(path)):
-            return _from_zip(path)
-        return _from_file(path)
+        is_zip = path.suffix.lower() == ".zip" or (path.is_file() and zipfile.is_zipfile(path))
+        if is_zip and path.suffix.lower() not in WORKBOOK_SUFFIXES:
+            return _from_zip(path, read)
+        return _from_file(path, read)
     except (OSError, RuntimeError) as error:  # RuntimeError: “~name” is nobody's home
         reason = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise SteerError(
@@ -55,25 +59,33 @@ def read_export(path: Path) -> Export:
         ) from error
 
 
-def _from_file(path: Path) -> Export:
-    export = _parsed(clean(path.name), path.open("rb"))
+def _from_file(path: Path, read: Reader) -> Export:
+    export = read(clean(path.name), path.open("rb"))
     if not export.records:
-        raise SteerError(f"{export.file_name} lists no titles.", _WHAT_WORKS)
-    if export.source == LETTERBOXD.source and (skip := skip_by_path(path.absolute())):
-        return replace(export, records=[replace(record, skip=skip) for record in export.records])
+        raise SteerError(f"{export.file_name} lists no titles.", WHAT_WORKS)
+    skip = skip_by_path(path.absolute())
+    if skip and export.source in (LETTERBOXD.source, TMDB.source):
+        records = [
+            record if record.rating and export.source == TMDB.source else replace(record, skip=skip)
+            for record in export.records
+        ]
+        return replace(export, records=records)
     return export
 
 
-def _from_folder(folder: Path) -> Export:
-    files = [*folder.glob("*.csv"), *folder.glob("[Ll]etterboxd*/*.csv")]
+def _from_folder(folder: Path, read: Reader) -> Export:
+    files = (file for place in _FOLDERS for file in folder.glob(f"{place}/*.csv"))
     names = [file.relative_to(folder).as_posix() for file in files]
-    return _from_members(clean(folder.resolve().name), names, lambda n: (folder / n).open("rb"))
+    name = clean(folder.resolve().name)
+    return _from_members(name, names, lambda member: (folder / member).open("rb"), read)
 
 
-def _from_zip(path: Path) -> Export:
+def _from_zip(path: Path, read: Reader) -> Export:
     try:
         with zipfile.ZipFile(path) as archive:
-            return _from_members(clean(path.name), archive.namelist(), archive.open)
+            if "xl/workbook.xml" in archive.namelist():  # under another name
+                return _from_file(path, read)
+            return _from_members(clean(path.name), archive.namelist(), archive.open, read)
     except _BAD_ZIP as error:
         raise SteerError(
             f"{clean(path.name)} is a damaged or locked zip.",
@@ -81,52 +93,35 @@ def _from_zip(path: Path) -> Export:
         ) from error
 
 
-def _from_members(name: str, names: list[str], opened: Callable[[str], IO[bytes]]) -> Export:
+def _from_members(
+    name: str, names: list[str], opened: Callable[[str], IO[bytes]], read: Reader
+) -> Export:
+    def others(used: Collection[str]) -> list[str]:
+        tables = (one for one in names if one.lower().endswith(".csv") and one not in used)
+        return sorted(map(clean, tables))
+
     members = history_members(names)
-    parts = {part: _parsed(part, opened(member)) for part, member in members.items()}
+    activity = [one for one in names if PurePosixPath(one.lower()).name == NETFLIX_FILE]
+    if activity and "watched.csv" not in members:  # Netflix has a Ratings.csv too
+        export = read(clean(activity[0]), opened(activity[0]))
+        return replace(export, file_name=name, passed_over=others(activity[:1]))
+
+    parts = {part: read(part, opened(member)) for part, member in sorted(members.items())}
     if {part.source for part in parts.values() if part.records} != {LETTERBOXD.source}:
         raise SteerError(
-            f"{name} holds no Letterboxd history.",
-            "Give any other export as the CSV file itself, and save a workbook as CSV first.",
+            f"{name} holds no Letterboxd history, and no Netflix viewing activity.",
+            "Give any other export as the file itself.",
         )
-    records = merged_history(
-        *(parts[part].records if part in parts else [] for part in HISTORY_FILES)
+    *history, watchlist = (
+        parts[part].records if part in parts else [] for part in (*HISTORY_FILES, WATCHLIST_FILE)
     )
-    watchlist = parts[WATCHLIST_FILE].records if WATCHLIST_FILE in parts else []
     return Export(
-        name, LETTERBOXD.source, LETTERBOXD.kind, LETTERBOXD.best_rating, records, watchlist
+        name,
+        LETTERBOXD.source,
+        LETTERBOXD.kind,
+        LETTERBOXD.best_rating,
+        merged_history(*history),
+        watchlist,
+        files=[file for part in parts.values() for file in part.files],
+        passed_over=others(members.values()),
     )
-
-
-def _parsed(name: str, file: IO[bytes]) -> Export:
-    text = decode(_bounded_bytes(name, file))
-    if (table := find_table(text, service_of)) and (service := service_of(table.columns)):
-        records = _with_short_titles(map(service.read, table.rows()))
-        return Export(name, service.source, service.kind, service.best_rating, records)
-    if table := find_own_table(text):
-        records = _with_short_titles(map(OWN_TABLE.read, table.rows()))
-    elif is_list(text):
-        records = _with_short_titles(listed_titles(text))
-    elif find_table(text, lambda columns: "userid" in columns):
-        raise SteerError(
-            f"{name} has many people's ratings: it is a data set, not a personal export.",
-            "Open its folder with --data instead.",
-        )
-    else:
-        raise SteerError(f"{name} has no header that steer-tui knows.", _WHAT_WORKS)
-    return Export(name, OWN_TABLE.source, None, own_scale(records), records)
-
-
-def _bounded_bytes(name: str, file: IO[bytes]) -> bytes:
-    with file:
-        raw = file.read(MAX_MEGABYTES * 2**20 + 1)
-    if len(raw) > MAX_MEGABYTES * 2**20 or max(map(raw.count, (b"\n", b"\r"))) > MAX_LINES:
-        raise SteerError(
-            f"{name} is over the limit for a history: {MAX_MEGABYTES} MB or {MAX_LINES:,} lines.",
-            "If it is a data set, open its folder with --data instead.",
-        )
-    return raw
-
-
-def _with_short_titles(records: Iterable[Record]) -> list[Record]:
-    return [replace(record, title=record.title[:MAX_TITLE_LENGTH]) for record in records]

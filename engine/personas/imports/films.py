@@ -1,89 +1,119 @@
 """Finds a film by title and year. Remakes share titles, so a year may be off by one at most."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from engine.data.dataset import Catalogue
+from engine.personas.imports.film_titles import FilmTitle, is_distinctive, is_telling
 from engine.personas.imports.record import Record
+from engine.personas.imports.spellings import loose_words
 from engine.personas.index import names_of, rows_by_title
 from engine.personas.titles import spelling, title_key, title_parts, words
 
-_MAKERS = re.compile(r"\w+ \w+['’]s (.+)")  # “Monty Python's Life of Brian”
+LONG_TITLE = 12  # letters, for a shortened title to count outside its year
+_DESCRIBES = re.compile(r"\bor\b|based on|: (?:a |the (?:true |untold )?story)|(?: \S+){7}", re.I)
+
+Index = defaultdict[tuple[str, str], list[int]]  # by a field of `FilmTitle` and its value
 
 
 class FilmFinder:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._by_title = rows_by_title(catalogue)
+        self._indexes: dict[int | None, Index] = {}
 
-    def find(self, record: Record) -> list[int]:
+    def surest_first(self, record: Record) -> Iterator[list[int]]:
+        """What each rule finds, from the letter of the title to the loosest wording."""
         if record.authors:  # a reading such as “Stand” by “Me”
-            return []
-        return next(filter(None, self._surest_first(record)), [])
+            return
+        titles = [record.title, *record.other_titles]
+        if record.year is not None:
+            rules = [self._dated(title, record.year, record.year_expected) for title in titles]
+        else:
+            rules = [] if record.year_expected else [self._undated(title) for title in titles]
+        for found in zip(*rules, strict=True):
+            yield next(filter(None, found), [])
 
-    def _surest_first(self, record: Record) -> Iterator[list[int]]:
-        title, year, years = record.title, record.year, self._catalogue.years
-        namesakes = self._by_title.get(title_key(title), [])
-        spelled = spelling(title)
+    def _namesakes(self, title: str) -> tuple[list[int], list[int], list[int]]:
+        """By their own title, by any of their titles, and with any article or numeral."""
+        namesakes, spelled = self._by_title.get(title_key(title), []), spelling(title)
         names = {row: list(map(spelling, names_of(self._catalogue, row))) for row in namesakes}
         own = [row for row in namesakes if names[row][0] == spelled]
-        same = [row for row in namesakes if spelled in names[row]]
-        if year is None:
-            if not record.year_expected:
-                yield from (own, same, namesakes)
-            return
+        return own, [row for row in namesakes if spelled in names[row]], namesakes
+
+    def _undated(self, title: str) -> Iterator[list[int]]:
+        yield from self._namesakes(title)
+        forms = FilmTitle.of(title)
+        years = self._rows_in if len(words(title)) > 2 else ()
+        yield [row for year in years for row in self._reworded(forms, year, LONG_TITLE)]
+
+    def _dated(self, title: str, year: int, from_service: bool) -> Iterator[list[int]]:
+        own, same, namesakes = self._namesakes(title)
+        years = self._catalogue.years
 
         def near(rows: list[int], gap: int) -> list[int]:
             return [row for row in rows if years[row] in (year - gap, year + gap)]
 
         yield from (near(own, 0), near(same, 0), near(own, 1), near(same, 1))
-        if _is_distinctive(title):
-            yield from (near(namesakes, 0), near(namesakes, 1))
-        elif not record.year_expected:  # people drop articles; a service's “Deal” is not “The Deal”
-            yield near(namesakes, 0)
-        if own == namesakes and all(years[row] is None for row in own):
-            yield own
-        yield self._under_longer_title(title, year)
-        yield self._under_shorter_title(title, year)
+        forms, distinctive = FilmTitle.of(title), is_distinctive(title)
+        # Services add an article more often than they drop one: their “Deal” is not “The Deal”.
+        sure = distinctive or is_telling(title) or not from_service or words(title)[:1] == ["the"]
+        yield near(namesakes, 0) if sure else []
+        yield [row for row in self._reworded(forms, year) if sure or row not in namesakes]
+        either_side = (year - 1, year + 1) if distinctive else ()
+        yield near(namesakes, 1) if distinctive else []
+        yield [row for one in either_side for row in self._reworded(forms, one, LONG_TITLE)]
+        yield own if own == namesakes and all(years[row] is None for row in own) else []
+        yield self._under_longer_title(title, forms, year)
+        yield self._under_shorter_title(title, forms, year)
 
-    def _under_longer_title(self, title: str, year: int) -> list[int]:
-        """“The Empire Strikes Back” is listed as “Star Wars: Episode V - The Empire …”."""
-        return self._by_part.get((title_key(title), year), [])
+    def _reworded(self, forms: FilmTitle, year: int | None, least_letters: int = 0) -> list[int]:
+        index = self._index(year)
+        keys = [key for key in sorted(forms.same) if len(key) >= least_letters]
+        found = index["whole", forms.whole] or [row for key in keys for row in index["same", key]]
+        return list(dict.fromkeys(found))
 
-    def _under_shorter_title(self, title: str, year: int) -> list[int]:
-        """“Wallace & Gromit: A Close Shave” is “A Close Shave”, and “Dune: Part One” “Dune”."""
-        *franchise, last = title_parts(title)
-        if not franchise or not (_is_distinctive(last) or title_key(last) == "1"):
-            return []
-        short = last if _is_distinctive(last) else " ".join(franchise)
-        rows = self._by_title.get(title_key(short), [])
-        return [row for row in rows if self._catalogue.years[row] == year]
+    def _under_longer_title(self, title: str, forms: FilmTitle, year: int) -> list[int]:
+        """“The Raid” is listed as “The Raid: Redemption”."""
+        index = self._index(year)
+        return index["parts", forms.whole] or index["main", spelling(title)]
+
+    def _under_shorter_title(self, title: str, forms: FilmTitle, year: int) -> list[int]:
+        """“Wallace & Gromit: A Close Shave” is listed as “A Close Shave”."""
+        index = self._index(year)
+        main, *rest = title_parts(title)
+        # One word before a subtitle is often another film's, and a short subtitle a spin-off's.
+        long = len(loose_words(main)) > 1 and len(words(" ".join(rest))) > 2
+        sure = long or _DESCRIBES.search(title)
+        return index["whole", forms.subtitle] or [
+            row
+            for row in index["spelling", forms.main]
+            if sure or "documentary" in self._catalogue.genres[row]
+        ]
+
+    def _index(self, year: int | None) -> Index:
+        if year not in self._indexes:
+            index: Index = defaultdict(list)
+            for row in self._rows_in.get(year, ()):
+                for entry in set(self._entries(row)):
+                    index[entry].append(row)
+            self._indexes[year] = index
+        return self._indexes[year]
+
+    def _entries(self, row: int) -> Iterator[tuple[str, str]]:
+        for name in names_of(self._catalogue, row):
+            forms = FilmTitle.of(name)
+            yield from (("whole", forms.whole), ("spelling", spelling(name)))
+            yield from (("same", key) for key in forms.same)
+            yield from (("parts", key) for key in forms.parts)
+            if forms.main and "(" not in name:
+                yield "main", forms.main
 
     @cached_property
-    def _by_part(self) -> dict[tuple[str, int | None], list[int]]:
-        rows: dict[tuple[str, int | None], list[int]] = {}
+    def _rows_in(self) -> dict[int | None, list[int]]:
+        rows: dict[int | None, list[int]] = {}
         for row, year in enumerate(self._catalogue.years):
-            parts = title_parts(names_of(self._catalogue, row)[0])
-            for key in set(map(title_key, _short_forms(parts))):
-                rows.setdefault((key, year), []).append(row)
+            rows.setdefault(year, []).append(row)
         return rows
-
-
-def _short_forms(parts: list[str]) -> list[str]:
-    if len(parts) == 1:
-        found = _MAKERS.fullmatch(parts[0])
-        return [found[1]] if found and _is_distinctive(found[1]) else []
-    if (number := title_key(parts[-1])).isdigit():  # only a first part goes without its number
-        return [" ".join(parts[:-1])] if number == "1" else []
-    first, *middle, last = parts
-    if middle:
-        return [first, f"{first} {last}", " ".join(parts[:-1]), *filter(_is_distinctive, [last])]
-    return list(filter(_is_distinctive, parts))
-
-
-def _is_distinctive(title: str) -> bool:
-    """Long or numbered, so that two films of one year are unlikely to share it."""
-    key = title_key(title)
-    numbered = not key.isalpha() and not key.isdigit()
-    return numbered or len([word for word in words(title) if word != "and"]) > 2

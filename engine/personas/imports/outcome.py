@@ -8,12 +8,13 @@ from typing import Any
 
 from engine.checks import check_type
 from engine.errors import SteerError
-from engine.personas.imports.record import Export, Kind
+from engine.personas.imports.record import Export, FileRead, Kind
 from engine.personas.persona import Entry, Persona
 
 BEST_STARS = 5
 DISLIKED_BELOW = 3.0
 REASONS_SHOWN = 6
+NAMES_SHOWN = 25
 # For each kind: the size under which a catalogue is worth leaving, and the advice.
 _LARGER = {
     "film": (
@@ -74,6 +75,11 @@ class Imported:
         return list(dict.fromkeys(match.id for match in self.matched + self.watchlist))
 
     @property
+    def profiles(self) -> list[str]:
+        """Those of a shared account. The first is the one that was read."""
+        return list(self.export.profiles)
+
+    @property
     def has_taste(self) -> bool:
         """Whether there is anything to recommend from."""
         modelled = {match.id for match in self.matched if match.modelled}
@@ -106,15 +112,19 @@ class Imported:
             "matched": list(map(asdict, self.matched)),
             "skipped": list(map(asdict, self.skipped)),
             "unmatched": [
-                {name: getattr(miss, name) for name in ("row", "title", "ambiguous", "key")}
+                {name: getattr(miss, name) for name in ("row", "title", "ambiguous")}
                 for miss in self.unmatched
             ],
             "watchlist": list(map(asdict, self.watchlist)),
+            "files": list(map(asdict, self.export.files)),
+            "passed_over": self.export.passed_over,
+            "profiles": self.profiles,
         }
 
     def summary(self) -> list[str]:
         entries, records = self._entries(), self.export.records
         lines = [f"Read {_count(len(records), 'row')} from {self._origin}."]
+        lines += self._about_files()
         if self.export.kind is None and any(record.rating for record in records):
             lines.append(f"Its ratings were taken to be out of {self.export.best_rating:g}.")
         matched = f"Matched {_count(len(self.matched), 'row')}"
@@ -151,6 +161,16 @@ class Imported:
     def _to_come(self) -> list[str]:
         return list(dict.fromkeys(match.id for match in self.watchlist))
 
+    def _about_files(self) -> list[str]:
+        lines = [line for file in self.export.files for line in _about(file)]
+        if self.export.passed_over:
+            lines.append(f"Not read: {_some(self.export.passed_over)}.")
+        if others := self.profiles[1:]:
+            lines.append(
+                f"Took the profile “{self.profiles[0]}”; --profile names another: {_some(others)}."
+            )
+        return lines
+
     def _about_watchlist(self) -> list[str]:
         if not self.watchlist_rows:
             return []
@@ -169,11 +189,12 @@ class Imported:
 
     def _about_unmatched(self) -> list[str]:
         lines = []
-        if ambiguous := sum(miss.ambiguous for miss in self.unmatched):
+        misses = {miss.key: miss for miss in self.unmatched}.values()
+        if ambiguous := sum(miss.ambiguous for miss in misses):
             lines.append(f"Left out {_count(ambiguous, 'title')} that several {self.noun}s share.")
             if self.export.kind is None:
                 lines.append("Write “Title (Year)” or “Title by Author” to tell namesakes apart.")
-        if absent := len(self.unmatched) - ambiguous:
+        if absent := len(misses) - ambiguous:
             verb = "is" if absent == 1 else "are"
             lines.append(
                 f"{_count(absent, 'title')} {verb} not in this catalogue. "
@@ -183,6 +204,24 @@ class Imported:
             if self.kind and self.catalogue_size < _LARGER[self.kind][0]:
                 lines.append(_LARGER[self.kind][1])
         return lines
+
+
+def _about(file: FileRead) -> list[str]:
+    name = f"{file.name}, sheet “{file.sheet}”" if file.sheet else file.name
+    roles = [f"{role} from “{'”, “'.join(names)}”" for role, names in file.columns.items()]
+    unused = f" Passed over: {_some(file.passed_over)}." if file.passed_over else ""
+    lines = [f"{name}: {'; '.join(roles) or 'one title a line'}.{unused}"]
+    if file.encoding:
+        hint = "" if file.encoding.startswith("UTF") else " If not, name another with --encoding."
+        lines.append(f"{file.name} was taken to be in {file.encoding}.{hint}")
+    if file.broken_bytes:
+        lines.append(f"{file.name} is UTF-8 but for {_count(file.broken_bytes, 'broken byte')}.")
+    return lines
+
+
+def _some(names: list[str]) -> str:
+    rest = len(names) - NAMES_SHOWN
+    return ", ".join(names[:NAMES_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def _is_disliked(entry: Entry) -> bool:

@@ -4,23 +4,65 @@ import re
 from collections.abc import Collection, Iterator
 
 from engine.data.tables.rows import filled_lines
-from engine.data.tables.small import SmallTable, find_table
 from engine.data.text import clean
-from engine.personas.imports.formats import OWN_TABLE
+from engine.personas.imports.cells import (
+    authors_in,
+    imdb_key,
+    is_short,
+    isbn_key,
+    known_shelf,
+    other_medium,
+    whole_number,
+    year_in,
+)
+from engine.personas.imports.formats import OUT_OF_TEN, Format, Row
 from engine.personas.imports.record import Record
+from engine.personas.titles import split_year
+
+OWN_SOURCE = "title list"
 
 _BULLET = re.compile(r"(?:[-*•–]|\d{1,4}[.)])\s+(?:\[[ xX]\]\s+)?")
 _CELL_BREAK = re.compile(r"[,;|](?![\s,;|]|\d{3}\b|\d{4}\s*$|$)|\t(?=.*\t\S)")
-_KNOWN_COLUMNS = frozenset({"year", "author", "authors", "isbn", "isbn13", "imdbid"})
+_RATING = r"(?:rating|score|stars|starrating)(?:(?:outof|of)?\d{1,4})?"
+# For each role, patterns of squeezed headers, the likeliest first.
+_OWN_COLUMNS = {
+    "title": ["title", "name", "film", "movie", "book", "(?:film|movie|book)(?:title|name)"],
+    "year": ["year", "(?:release|film|movie)year|yearofrelease", "released|releasedate"],
+    "author": [
+        "authors?",
+        "(?:primary|main|book|first)authors?|writers?|writtenby|by|creators?",
+        "authors?(?:names?|text|lf|firstlast|lastfirst|sort)",
+    ],
+    "IMDb id": ["imdbid|imdburl|imdblink|tconst"],
+    "ISBN": ["isbn13", "isbn", "isbn10"],
+    "rating": [f"(?:my|your|own|personal){_RATING}", "rating", _RATING, f"user{_RATING}"],
+    "shelf": ["shelf|status|readingstatus|collections?"],
+    "type": ["type|mediatype"],
+}
+_TELLING = ("year", "author", "IMDb id", "ISBN", "rating", "shelf")
 _SAMPLE = 20  # lines that tell a list from a table
 
 
-def find_own_table(text: str) -> SmallTable | None:
-    return find_table(text, _is_own_header)
+def own_format(columns: Collection[str]) -> Format | None:
+    """For a header with a title and one more column that says something about it."""
+    found = {
+        role: [name for pattern in patterns for name in columns if re.fullmatch(pattern, name)]
+        for role, patterns in _OWN_COLUMNS.items()
+    }
+    if not found["title"] or not any(found[role] for role in _TELLING):
+        return None
+    rating = found["rating"] = found["rating"][:1]  # a blank is not filled from the crowd's
+    if rating == ["rating"] and "rating10" in columns:
+        found[OUT_OF_TEN] = ["rating10"]
+    best = 5 if OUT_OF_TEN in found else _stated_scale(rating[0] if rating else "")
+    names = {role: " ".join(dict.fromkeys(names)) for role, names in found.items()}
+    return Format(OWN_SOURCE, None, best or 10, (), names, _own_row)
 
 
-def own_scale(records: list[Record]) -> float:
-    """A table of one's own does not say what its ratings are out of."""
+def own_scale(table: Format, records: list[Record]) -> float:
+    """Few tables of one's own say what their ratings are out of."""
+    if OUT_OF_TEN in table.columns or _stated_scale(table.columns["rating"]):
+        return table.best_rating
     return 10 if any((record.rating or 0) > 5 for record in records) else 5
 
 
@@ -39,9 +81,24 @@ def listed_titles(text: str) -> Iterator[Record]:
         yield Record(row, title)
 
 
-def _is_own_header(columns: Collection[str]) -> bool:
-    telling = _KNOWN_COLUMNS.union(OWN_TABLE.rating_columns)
-    return OWN_TABLE.fits(columns) and not telling.isdisjoint(columns)
+def _stated_scale(name: str) -> int | None:
+    """“Rating10” and “Score (1-10)” are out of 10."""
+    found = re.search("(?:100|10|5)$", name)
+    return int(found[0]) if found else None
+
+
+def _own_row(row: Row, rated: bool) -> Record:
+    return Record(
+        row.number,
+        row["title"],
+        year=whole_number(row["year"]) or year_in(row["year"]) or split_year(row["title"])[1],
+        authors=authors_in(row["author"]),
+        credit=row["author"],
+        keys=(imdb_key(row["IMDb id"]), *map(isbn_key, row.each("ISBN"))),
+        skip="" if rated else known_shelf(row["shelf"]),
+        other_medium=other_medium(row["type"]),
+        is_short=is_short(row["type"]),
+    )
 
 
 def _title_on(line: str) -> str:

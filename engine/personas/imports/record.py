@@ -21,21 +21,38 @@ class Record:
     rating_unreadable: bool = False
     skip: str = ""  # why this is not history: "to-read"
     other_medium: str = ""  # "TV Series": explains a miss, but an id can still match
-    sole_evidence: tuple[str, ...] = ()  # an item that has such an id is not matched by title
+    if_absent: str = ""  # "TV Episode": explains a miss, but a title can still match
     year_expected: bool = False  # so a film without one is not out yet, and no namesake will do
+    other_titles: tuple[str, ...] = ()  # such as the untranslated one
+    directors: tuple[str, ...] = ()
+    minutes: int | None = None
+    is_short: bool = False
+    seen_in: int | None = None  # the film is no newer than this
 
     @property
     def label(self) -> str:
         """The title with its author or its year, as the export has them."""
         title = self.title or next(iter(self.keys), "")
-        if self.authors:
-            return f"{title} by {self.credit or self.authors[0]}"
+        if self.credit:
+            return f"{title} by {self.credit}"
         return f"{title} ({self.year})" if self.year and not split_year(title)[1] else title
 
     @property
     def key(self) -> str:
         """The same for this title in a later export, wherever its row is."""
-        return " ".join(words(self.label)) or self.label
+        return " ".join(words(self.label)) if words(self.title) else self.label
+
+
+@dataclass(frozen=True)
+class FileRead:
+    """How one file was taken."""
+
+    name: str
+    columns: dict[str, list[str]] = field(default_factory=dict)  # for each role, its headers
+    passed_over: list[str] = field(default_factory=list)  # the other headers
+    encoding: str = ""  # "" for UTF-8
+    broken_bytes: int = 0
+    sheet: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,3 +63,6 @@ class Export:
     best_rating: float
     records: list[Record]
     watchlist: list[Record] = field(default_factory=list)  # where it is a file of its own
+    files: list[FileRead] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # other files, or other sheets
+    profiles: list[str] = field(default_factory=list)  # of a shared account; the first was taken
