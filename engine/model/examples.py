@@ -17,7 +17,7 @@ from engine.model.resemblance import Resemblance
 FEWEST_TO_GRADE = 4  # on each side
 TAGS_SHARE = 0.75
 UNLIKE_WEIGHT = 0.5
-SCALE = {0.0: 0.0, 0.5: 0.1, 0.9: 0.3, 0.997: 1.0}  # the score at each quantile of the catalogue
+SCALE = {0.0: 0.0, 0.5: 0.1, 0.9: 0.22, 1.0: 1.0}  # the score at each quantile of the catalogue
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ NEAREST = 4
 NEAR_WORD = 0.5  # the cosine from which a known word says something of a phrase
 NEAR_DESCRIPTION = 0.25  # with no description this near and no such word, a phrase has no dial
 SAME_WORD = 0.8  # from here on, the descriptions count for least
-HAVING = 0.04  # of the titles, or 20 of them
+HAVING = 0.02  # of the titles, or 20 of them
 
 
 def phrase_scores(
@@ -31,9 +31,9 @@ def phrase_scores(
         for row in best_first(cosines, NEAREST).tolist()
         if cosines[row] > NEAR_WORD and (found := written(names[row])) is not None
     ]
-    strength = np.zeros(len(descriptions.texts), np.float32)
+    strength: Floats = np.zeros(len(descriptions.texts), np.float32)
     if near:
-        trust = np.interp(cosines.max(), [NEAR_WORD, SAME_WORD], [0.3, 1.5])
+        trust = np.interp(cosines.max(), [NEAR_WORD, SAME_WORD], [0, 1.5])
         strength += trust * standardised(np.sum([w**2 * found for w, found in near], axis=0))
     if descriptions.present.any():
         alike = sentences.embed_cached(descriptions.texts) @ vector

@@ -54,6 +54,14 @@ class WordDials:
             self._kept.clear()
         return self._kept.get(phrase) or self._kept.setdefault(phrase, self._made(phrase))
 
+    def prepare(self) -> None:
+        """Embeds the known words and the descriptions, which the first phrase would wait for."""
+        if missing := sentences.available():
+            raise SteerError("The sentence model is not here.", missing)
+        sentences.embed_cached(self.vocabulary.phrases())
+        if self._scores.descriptions.present.any():
+            sentences.embed_cached(self._scores.descriptions.texts)
+
     def theme(self, tag: str) -> Floats:
         """A theme's grades, with the titles that lack it put in order below them."""
         return self._own(self._filled(tag))
@@ -150,7 +158,7 @@ class WordDials:
         return np.pad(dial.scores, (0, self.dataset.whole.n_items - len(dial.scores)))
 
     def _by_sentence_model(self, phrase: str, others: list[str], parts: list[Dial]) -> Floats:
-        names = list(dict.fromkeys([*self.offered, *self.vocabulary.phrases()]))
+        names = self.vocabulary.phrases()
         error, missing = unknown("dial", phrase, self.offered), sentences.available()
         if close := get_close_matches(phrase, names, 4, NEAR_MISS):
             error = unknown("dial", phrase, close)

@@ -13,7 +13,7 @@ import numpy as np
 from engine.arrays import TINY, Bools, Floats
 from engine.data.dataset import Dataset
 from engine.model.resemblance import Resemblance
-from engine.words.clues import Descriptions, clues_of
+from engine.words.clues import Descriptions, all_clues_of, clues_of
 from engine.words.entries import DEFINING, Entry, Term
 from engine.words.vocabulary import FACT, Vocabulary
 
@@ -50,7 +50,7 @@ class WordScores:
     def blended(self, entry: Entry) -> Floats | None:
         """Of a word that is no tag here. None if the catalogue says nothing of it."""
         terms, can_blend = self.vocabulary.terms(entry), self.vocabulary.can_blend(entry)
-        mentions = self._mentions(clues_of(entry) if can_blend else (*entry.names, *entry.clues))
+        mentions = self._mentions(clues_of(entry) if can_blend else all_clues_of(entry))
         defining = [self._term(term) for term in terms if term.weight >= DEFINING]
         having = np.any([scores >= PRESENT for scores in (*defining, mentions)], axis=0)
         if not can_blend and having.sum() < FEWEST_MENTIONS:

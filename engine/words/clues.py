@@ -9,10 +9,21 @@ from engine.arrays import Floats
 from engine.words.entries import Entry
 from engine.words.spelling import stems
 
+# Names that a description mostly uses in another sense: “she trains a boxer”.
+AMBIGUOUS = frozenset(
+    """trains running rock stage press class life power fire bears spirits space future poor rich
+    loss lies duty court law drag trans acting flying driving shooting fights blues ice media
+    fighting killing chase escape writing math party coast english hunting wishes""".split()  # noqa: SIM905
+)
+
 
 def clues_of(entry: Entry) -> tuple[str, ...]:
     """A premise names its subject and setting. A “dark” or “light” in it is seldom its tone."""
-    return (*entry.names, *entry.clues) if entry.kind in ("subject", "setting") else entry.clues
+    return all_clues_of(entry) if entry.kind in ("subject", "setting") else entry.clues
+
+
+def all_clues_of(entry: Entry) -> tuple[str, ...]:
+    return (*(name for name in entry.names if name not in AMBIGUOUS), *entry.clues)
 
 
 class Descriptions:

@@ -133,6 +133,8 @@ def _model(home: Path) -> Any:
         TextEmbedding.add_custom_model(MODEL, PoolingType.MEAN, True, source, DIMENSIONS, WEIGHTS)
     place = str(home / "model")
     try:
-        return TextEmbedding(MODEL, place, specific_model_path=place, local_files_only=True)
+        return TextEmbedding(
+            MODEL, place, threads=1, specific_model_path=place, local_files_only=True
+        )
     except Exception as error:  # ONNX Runtime's have no common base
         raise _damaged(home / "model") from error

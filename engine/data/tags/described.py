@@ -8,7 +8,7 @@ from engine.arrays import Floats
 from engine.data.dataset import TagScores
 from engine.data.items import Item
 from engine.words import sentences
-from engine.words.clues import Descriptions, clues_of
+from engine.words.clues import Descriptions, all_clues_of, clues_of
 from engine.words.entries import entries, senses
 from engine.words.spelling import plain_words, stem
 
@@ -24,7 +24,7 @@ def from_descriptions(items: Sequence[Item], n_rated: int) -> TagScores:
     descriptions = Descriptions(item.facts.get("about") for item in items)
     if not descriptions.present.any():
         return TagScores([], np.empty((0, len(items)), np.float32))
-    written = {e.word: (*(e.names if e.word in MOODS else ()), *clues_of(e)) for e in entries()}
+    written = {e.word: all_clues_of(e) if e.word in MOODS else clues_of(e) for e in entries()}
     themes = _commonest(descriptions, written, n_rated)
     if len(themes) < FEW_THEMES:
         themes = _commonest(descriptions, _own_words(descriptions), n_rated) | themes
