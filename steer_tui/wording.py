@@ -1,7 +1,7 @@
 """How numbers and names read, on the screen and in the commands' output alike."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from engine.data.text import clean
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from engine import DialInfo, Recommender, Request
 
 PLACED = "◇"  # marks a title that is placed by its tags
+LIKE = "like "  # and a title: the name of the dial toward it
+STRONG_AUC = 0.8
 
 
 def signed(notch: float) -> str:
@@ -30,9 +32,18 @@ def megabytes(size: int) -> str:
 
 def grade(dial: "DialInfo") -> str:
     if dial.auc is None:
-        return "too few examples to grade"
+        return "not graded" if dial.from_words else "too few examples to grade"
     verdict = "" if dial.auc - 2 * (dial.se or 0) > 0.5 else ", which could be chance"
     return f"held-out AUC {dial.auc:.2f} ± {dial.se:.2f}{verdict}"
+
+
+def plain_grade(dial: "DialInfo") -> str:
+    """`grade`, for someone who has never heard of AUC."""
+    if dial.auc is None:
+        return grade(dial)
+    if dial.auc - 2 * (dial.se or 0) <= 0.5:
+        return "its examples have little in common, so more of them would help"
+    return f"it tells its examples apart {'well' if dial.auc >= STRONG_AUC else 'fairly well'}"
 
 
 def title_of(model: "Recommender", item_id: str) -> str:
@@ -47,12 +58,27 @@ def byline(model: "Recommender", item_id: str, most_genres: int | None = None) -
     return " · ".join(filter(None, parts))
 
 
-def request_reading(request: "Request") -> str:
+def request_reading(model: "Recommender", request: "Request") -> str:
     parts = [f"{name} {signed(notch)}" for name, notch in request.dials.items()]
     parts += [f"{name} held" for name in request.hold]
     if request.popularity:
         parts.append("well known" if request.popularity > 0 else "little known")
-    return " · ".join([*parts, *request.where])
+    titles = named_titles(model, request.liked, request.unwanted)
+    return " · ".join([*parts, *with_ranges(request.where), *titles.values()])
+
+
+def with_ranges(limits: Iterable[str]) -> list[str]:
+    """`year>=1990` and `year<=1999` read as one."""
+    joined = re.sub(r"(?m)^(.+)>=(.+)\n\1<=(.+)$", r"\1 \2–\3", "\n".join(limits))
+    return joined.splitlines()
+
+
+def named_titles(
+    model: "Recommender", liked: Iterable[str], unwanted: Iterable[str]
+) -> dict[str, str]:
+    """By id: what a request makes of each title that it names."""
+    sides = {"you liked": liked, "without": unwanted}
+    return {one: f"{how} {title_of(model, one)}" for how, ids in sides.items() for one in ids}
 
 
 def card_rows(facts: Mapping[str, Any]) -> dict[str, str]:

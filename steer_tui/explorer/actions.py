@@ -9,15 +9,16 @@ from steer_tui.explorer.flows import (
     dials,
     export,
     importing,
+    limits,
     palette,
     personas,
     recording,
+    review,
     saving,
 )
 from steer_tui.explorer.host import Host, Outcome
 from steer_tui.session.command import Command, Redo, Undo
 from steer_tui.session.dial_commands import Hold, Release, Reset, SetSteering
-from steer_tui.session.request_commands import LessLike, MoreLike
 from steer_tui.session.view_commands import SetTheme
 
 
@@ -52,19 +53,9 @@ GROUPED = {
     ],
     "Choose": [
         Action("ask", "/", "Ask in words", asking.ask_in_words),
-        Action("limits", "L", "Limits: year, length, age…", asking.limits),
-        Action(
-            "more-like",
-            "+,=",
-            "More like this title",
-            lambda host: asking.like_chosen(host, MoreLike),
-        ),
-        Action(
-            "less-like",
-            "-",
-            "Less like this title",
-            lambda host: asking.like_chosen(host, LessLike),
-        ),
+        Action("limits", "L", "Limits: year, length, age…", limits.edit_limits),
+        Action("more-like", "+,=", "More like this title", asking.more_like),
+        Action("less-like", "-", "Less like this title", asking.less_like),
         Action("star", "*", "Star this title, or unstar", personas.toggle_star),
         Action("watchlist", "W", "Only the watchlist, or all", asking.toggle_watchlist),
         Action("together", "g", "A list for two or more", asking.together),
@@ -77,7 +68,7 @@ GROUPED = {
         Action("new-persona", "N", "Start from nothing", personas.new_persona),
         Action("save-persona", "S", "Save the persona", saving.save_persona),
         Action("import", "I", "Import your own history", importing.import_history),
-        Action("review", "M", "Review what was not matched", importing.review),
+        Action("review", "M", "Review what was not matched", review.review_import),
     ],
     "Dials": [
         Action("add-dial", "a", "Add any tag as a dial", dials.add_dial),

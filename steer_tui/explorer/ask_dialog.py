@@ -9,15 +9,15 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList
 
-from engine import Request, SteerError
-from steer_tui.explorer.dialogs import Prompt
+from engine import Recommender, SteerError
+from steer_tui.explorer.dialogs import SETTLING, Prompt
 from steer_tui.wording import request_reading
 
-SETTLING = 0.08  # seconds without a key before a request is read
+INVITATION = "A mood, a subject, a decade, a length, an age, or a title."
 
 
 class AskDialog(Prompt[str]):
-    KEYS = "enter asks · tab completes · esc cancels"
+    KEYS: ClassVar = {"tab completes": "complete", "enter asks": "accept"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
@@ -25,14 +25,11 @@ class AskDialog(Prompt[str]):
     ]
 
     def __init__(
-        self,
-        examples: list[str],
-        value: str,
-        read: Callable[[str], Request],
-        suggest: Callable[[str], list[str]],
+        self, model: Recommender, within: list[str], examples: list[str], value: str
     ) -> None:
-        super().__init__("What are you in the mood for?", "", self._understood, value, slow=True)
-        self._examples, self._read, self._suggest = examples, read, suggest
+        title = "What are you in the mood for?"
+        super().__init__(title, INVITATION, self._understood, value, slow=True)
+        self._model, self._within, self._examples = model, within, examples
         self._offered: list[str] = []
         self._moved = False
 
@@ -58,10 +55,9 @@ class AskDialog(Prompt[str]):
             at = options.highlighted if options.highlighted is not None else min(-by, 0)
             options.highlighted, self._moved = (at + by) % len(self._offered), True
 
-    def action_complete(self) -> None:
+    async def action_complete(self) -> None:
         if not self._moved:  # the suggestions on show may be a few letters behind
-            text = self.query_one(Input).value
-            self._offered = self._suggest(text) if text else self._examples
+            self._offered = await asyncio.to_thread(self._suggestions, self.query_one(Input).value)
         self._complete(self.query_one(OptionList).highlighted or 0 if self._moved else 0)
 
     def submitted(self, typed: str) -> str:
@@ -75,25 +71,33 @@ class AskDialog(Prompt[str]):
             field.action_end()
 
     def _understood(self, text: str) -> str:
-        if text and not request_reading(request := self._read(text)):
-            raise SteerError("Nothing in that was understood.", " ".join(request.notes))
+        request = self._model.read(text, self._within)
+        if text and not request_reading(self._model, request):
+            raise SteerError("Nothing in that could be used.", " ".join(request.notes))
         return text
 
     async def _follow_typing(self) -> None:
         text = self.query_one(Input).value
-        note, offered = "A mood, a subject, a decade, a length, an age, or a title.", self._examples
-        if text.strip():
-            await asyncio.sleep(SETTLING)
-            note, offered = await asyncio.to_thread(self._about, text)
+        await asyncio.sleep(SETTLING if text else 0)
+        note, offered = await asyncio.to_thread(
+            lambda: (self._reading(text), self._suggestions(text))
+        )
         if self.is_attached and text == self.query_one(Input).value:
-            self.say(note)
+            if text.strip() != self._refused:  # the reason for that says more
+                self.say(note)
             self._offered = offered
             self.query_one(OptionList).set_options(map(Content, offered)).highlighted = None
 
-    def _about(self, text: str) -> tuple[str, list[str]]:
+    def _suggestions(self, text: str) -> list[str]:
+        """The examples stay on offer for as long as the last request stands untouched."""
+        return self._examples if text.strip() in ("", self._value) else self._model.suggest(text)
+
+    def _reading(self, text: str) -> str:
+        if not text.strip():
+            return INVITATION
         try:
-            request = self._read(text)
+            request = self._model.read(text, self._within)
         except SteerError as error:
-            return str(error), []
-        unused = f"Not used: {', '.join(request.unused)}" if request.unused else ""
-        return "  ·  ".join(filter(None, [request_reading(request), unused])), self._suggest(text)
+            return str(error)
+        unused = f"Not used: {' '.join(request.unused)}" if request.unused else ""
+        return " · ".join(filter(None, [request_reading(self._model, request), unused]))

@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from os.path import commonprefix
 from pathlib import Path
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -18,6 +20,7 @@ from engine.data.text import clean
 from steer_tui.explorer.paths import completions
 
 MOST_NAMES = 12
+SETTLING = 0.08  # seconds without a key before slow work on what is typed
 MOST_CHOICES = 40  # a long list is slow to refill at every keystroke
 
 Answer = TypeVar("Answer")
@@ -54,16 +57,21 @@ class Dialog(ModalScreen[Answer | None]):
         Binding("escape", "dismiss"),
         Binding("ctrl+c", "app.quit"),
     ]
-    KEYS = ""
+    KEYS: ClassVar[dict[str, str]] = {}  # what the border says, and the action that a click takes
 
     def __init__(self, title: str, note: str = "", value: str = "") -> None:
         super().__init__(name=title)
         self._heading, self._note, self._value = title, note, value
         self.when_ready: Callable[[], None] = lambda: None  # for keys: on opening, or staying open
+        self._pressed = False
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
-            box.border_title, box.border_subtitle = Content(self._heading), Content(self.KEYS)
+            box.border_title = Content(self._heading)
+            box.border_subtitle = " · ".join(
+                f"[@click=screen.{action}]{label}[/]"
+                for label, action in {**self.KEYS, "esc cancels": "dismiss"}.items()
+            )
             yield Static(Content(self._note), id="note")
             yield Input(self._value, max_length=1_000)
             yield from self.extras()
@@ -74,6 +82,16 @@ class Dialog(ModalScreen[Answer | None]):
     def on_descendant_focus(self) -> None:
         self.when_ready()
 
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self and self.is_active and self._pressed:
+            self.dismiss()
+
+    def on_mouse_down(self) -> None:
+        self._pressed = True  # the click that opened it may end here too
+
+    async def action_accept(self) -> None:
+        await self.query_one(Input).action_submit()
+
     def say(self, text: str, *, error: bool = False) -> None:
         note = self.query_one("#note", Static)
         note.update(Content(clean(text)))
@@ -83,13 +101,14 @@ class Dialog(ModalScreen[Answer | None]):
 class Prompt(Dialog[Answer]):
     """Stays open, with the reason, for as long as `accept` raises SteerError."""
 
-    KEYS = "enter accepts · esc cancels"
+    KEYS: ClassVar = {"enter accepts": "accept"}
 
     def __init__(
         self, title: str, note: str, accept: Callable[[str], Answer], value: str, *, slow: bool
     ) -> None:
         super().__init__(title, note, value)
         self._accept, self._slow = accept, slow
+        self._refused: str | None = None
 
     def submitted(self, typed: str) -> str:
         return typed
@@ -103,6 +122,7 @@ class Prompt(Dialog[Answer]):
             else:
                 answer = self._accept(text)
         except SteerError as error:
+            self._refused = text
             self.say(str(error), error=True)
             self.when_ready()
         else:
@@ -111,7 +131,7 @@ class Prompt(Dialog[Answer]):
 
 
 class PathPrompt(Prompt[Answer]):
-    KEYS = "tab completes · enter accepts · esc cancels"
+    KEYS: ClassVar = {"tab completes": "complete", **Prompt.KEYS}
     BINDINGS: ClassVar[list[BindingType]] = [Binding("tab", "complete")]
 
     def action_complete(self) -> None:
@@ -125,18 +145,23 @@ class PathPrompt(Prompt[Answer]):
 
 
 class Picker(Dialog[list[Choice]]):
-    """Picks one choice; or, with `several`, collects them until enter on an empty search."""
+    """Picks one choice; or, with `several`, collects them until enter on an empty search.
 
-    KEYS = "↑↓ choose · enter picks · esc cancels"
+    A `slow` source is searched off the screen's thread.
+    """
+
+    KEYS: ClassVar = {"↑↓ choose": "move(1)", "tab completes": "complete", "enter picks": "accept"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
         Binding("tab", "complete"),
     ]
 
-    def __init__(self, title: str, note: str, source: Source, *, several: bool = False) -> None:
+    def __init__(
+        self, title: str, note: str, source: Source, *, several: bool = False, slow: bool = False
+    ) -> None:
         super().__init__(title, note)
-        self._source, self._several = source, several
+        self._source, self._several, self._slow = source, several, slow
         self._shown: Sequence[Choice] = ()
         self._searched: str | None = None
         self._picked: list[Choice] = []
@@ -146,61 +171,72 @@ class Picker(Dialog[list[Choice]]):
         options.can_focus = False
         yield options
 
-    def on_mount(self) -> None:
-        self._search()
+    async def on_mount(self) -> None:
+        await self._search()
 
-    def on_input_changed(self) -> None:
-        self._search()
+    async def on_input_changed(self) -> None:
+        if self._slow:
+            search: Callable[[], Any] = partial(self._search, SETTLING)
+            self.run_worker(search, exclusive=True)
+        else:
+            await self._search()
 
-    def on_input_submitted(self) -> None:
-        self._search()  # enter can overtake the last change
+    async def on_input_submitted(self) -> None:
+        await self._search()  # enter can overtake the last change
         highlighted = self.query_one(OptionList).highlighted
         if highlighted is not None and self._shown:
-            self._pick(self._shown[highlighted])
+            await self._pick(self._shown[highlighted])
         if self.is_active:
             self.when_ready()
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if event.option_index < len(self._shown):
-            self._pick(self._shown[event.option_index])
+            await self._pick(self._shown[event.option_index])
 
-    def action_move(self, by: int) -> None:
+    async def action_move(self, by: int) -> None:
+        await self._search()
         options = self.query_one(OptionList)
         if self._shown:
             options.highlighted = ((options.highlighted or 0) + by) % len(self._shown)
 
-    def action_complete(self) -> None:
-        self._search()
+    async def action_complete(self) -> None:
+        await self._search()
         field, at = self.query_one(Input), self.query_one(OptionList).highlighted or 0
         further = [c.label for c in self._shown[at:] if c.label != field.value]
         field.value = further[0] if further else field.value
         field.action_end()
 
-    def _search(self) -> None:
-        text = clean(self.query_one(Input).value)
-        if text == self._searched:
+    async def _search(self, delay: float = 0) -> None:
+        field = self.query_one(Input)
+        if (text := clean(field.value)) == self._searched:
             return
-        self._searched = text
+        if self._slow:
+            await asyncio.sleep(delay)
+        found = await asyncio.to_thread(self._found, text) if self._slow else self._found(text)
+        if self.is_attached and text == clean(field.value) != self._searched:
+            self._searched = text
+            self._list(found)
+
+    def _found(self, text: str) -> Sequence[Choice] | SteerError:
         if self._picked and not text:
             done = Choice("", f"Done, with {len(self._picked)}", "or type to add another")
-            self._shown = [
-                done,
-                *(choice._replace(detail="enter takes it out") for choice in self._picked),
-            ]
-        else:
-            try:
-                self._shown = self._source(text)[:MOST_CHOICES]
-                self.say(self._note)
-            except SteerError as error:
-                self._shown = ()
-                self.say(str(error), error=True)
+            return [done, *(one._replace(detail="enter takes it out") for one in self._picked)]
+        try:
+            return self._source(text)[:MOST_CHOICES]
+        except SteerError as error:
+            return error
+
+    def _list(self, found: Sequence[Choice] | SteerError) -> None:
+        failed = isinstance(found, SteerError)
+        self.say(str(found) if failed else self._note, error=failed)
+        self._shown = () if isinstance(found, SteerError) else found
         rows = [Content.assemble(c.label, (f"  {c.detail}", "dim")) for c in self._shown]
         options = self.query_one(OptionList).set_options(
             rows or [Content.styled("Nothing matches.", "dim")]
         )
         options.highlighted = 0 if rows else None
 
-    def _pick(self, choice: Choice) -> None:
+    async def _pick(self, choice: Choice) -> None:
         if not self.is_active:
             return
         if not self._several or not choice.value:
@@ -211,4 +247,4 @@ class Picker(Dialog[list[Choice]]):
         self._picked = others if taking_out else [*others, choice]
         self._searched = None
         self.query_one(Input).value = ""
-        self._search()
+        await self._search()

@@ -5,7 +5,6 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 from engine import SteerError
 
@@ -15,8 +14,12 @@ MOST_LOOKED_AT = 5_000  # names in one folder
 def typed_path(text: str) -> Path:
     """Of the ways to read it, the first that is there; else the one that was most likely meant."""
     text = text.strip().removeprefix("& ")  # PowerShell's
+    if not text:
+        raise SteerError("Type a path, or drop a file here.")
     readings = [text.strip("'\""), text]
     if readings[0].startswith("file://"):
+        from urllib.request import url2pathname  # it brings an HTTP client, which slows a start
+
         readings.insert(0, url2pathname(urlparse(readings[0]).path))
     with suppress(ValueError):
         if len(words := shlex.split(text)) == 1:
@@ -31,6 +34,14 @@ def typed_path(text: str) -> Path:
 
 def completions(text: str) -> list[str]:
     """The text, continued to each name in its folder that it begins. A folder ends in a slash."""
+    if found := _continued(text):
+        return found
+    with suppress(SteerError):  # it may be quoted or escaped, as a dropped folder is
+        return _continued(str(typed_path(text)) + os.sep * text.endswith(("/", os.sep)))
+    return []
+
+
+def _continued(text: str) -> list[str]:
     folder, start = os.path.split(text)
     try:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:  # noqa: PTH111

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, cast
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -101,11 +102,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def on_panel_asked(self, event: Panel.Asked) -> None:
         await self.host.request(event.what)
 
-    async def on_mouse_scroll_down(self) -> None:
-        await self.host.request("down")
+    async def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        await self._wheel(event, "down")
 
-    async def on_mouse_scroll_up(self) -> None:
-        await self.host.request("up")
+    async def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        await self._wheel(event, "up")
+
+    async def _wheel(self, event: events.MouseEvent, way: str) -> None:
+        """Moves in whichever of the list and the view is under the pointer."""
+        other = self.view if self.listener is self._list else self._list
+        if other.region.contains(*event.screen_offset):
+            await self.host.request("focus")
+        await self.host.request(way)
 
 
 _BOUND: list[type[DOMNode]] = [ListPanel, MainScreen, *VIEWS.values()]

@@ -1,6 +1,6 @@
 """From a script's words to a typed command, and back. Commands are text nowhere else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -16,9 +16,12 @@ from steer_tui.session import (
 )
 from steer_tui.session.command import Command
 from steer_tui.session.dial_commands import NewDial, Nudge, SetDials, SetOption, SetSteering
-from steer_tui.session.persona_commands import KeepPersona
+from steer_tui.session.persona_commands import AmendPersona, KeepPersona
+from steer_tui.session.request_commands import Ask, Recall
 from steer_tui.session.scene import Scene
+from steer_tui.session.state import Asked
 from steer_tui.session.view_commands import Caption, ComparePersona, CompareSteering
+from steer_tui.wording import LIKE
 
 LONGEST_PAUSE = 600.0
 BETWEEN_LISTS = "|"
@@ -59,7 +62,8 @@ _TEXT: dict[str, Any] = {
     "save-persona": persona_commands.SavePersona,
     "star": persona_commands.Star,
     "unstar": persona_commands.Unstar,
-    "ask": request_commands.Ask,
+    "ask": Ask,
+    "drop-title": request_commands.DropTitle,
     "like": request_commands.Like,
     "unlike": request_commands.Unlike,
     "more-like": request_commands.MoreLike,
@@ -69,6 +73,7 @@ _TEXT: dict[str, Any] = {
     "together": request_commands.Together,
     "show": view_commands.Show,
     "why-not": view_commands.AskWhyNot,
+    "about": view_commands.ShowCard,
     "save-list": view_commands.ListSaved,
     "theme": view_commands.SetTheme,
     "caption": Caption,
@@ -99,6 +104,7 @@ _OPTION_TYPES: dict[str, Callable[[str], Any]] = {
     "in-order": {"on": True}.__getitem__,
 }
 _LISTS = ("where", "watchlist", "shortlist")  # of a persona, each after its name and a colon
+_RECALLED = ("dials", "hold", "where", "popularity")  # of a request, likewise
 _UNSET = {"similarity": "auto", "per-author": "off", "per-series": "off", "in-order": "off"}
 
 
@@ -106,7 +112,7 @@ def command_of(words: Words) -> Command:
     verb = words.verb
     found: Command
     if verb in _NAME:
-        found = _NAME[verb](words.text.lower())
+        found = _NAME[verb](_name(words.text))
     elif verb in _TEXT:
         found = _TEXT[verb](words.text)
     elif verb in _NUMBER:
@@ -143,13 +149,12 @@ def words_of(done: Command) -> Words:
         case CompareSteering(name):
             return Words("compare", "steering", name)
         case KeepPersona(persona):
-            name = persona.title if persona.title.lower() == persona.name else persona.name
-            seen, unwanted = (map(_word, side) for side in (persona.history, persona.unwanted))
-            lists = [
-                w for n in _LISTS if getattr(persona, n) for w in (f"{n}:", *getattr(persona, n))
-            ]
-            return Words("define-persona", name, "seen", *seen, "exclude", *unwanted, *lists)
-        case Caption(text) | request_commands.Ask(text):
+            verb = "amend-persona" if isinstance(done, AmendPersona) else "define-persona"
+            return Words(verb, *_persona_words(persona))
+        case Recall(asked, leading):
+            lists = leading, asked.hold, asked.where, ("on",) * asked.popularity
+            return Words("asked", asked.text, *_labelled(zip(_RECALLED, lists, strict=True)))
+        case Caption(text) | Ask(text):
             return Words(_VERB_OF[type(done)], *text.split())
         case Pause(seconds):
             return Words("pause", f"{seconds:.1f}")
@@ -160,8 +165,33 @@ def words_of(done: Command) -> Words:
     return Words(_VERB_OF[type(done)], *(value for value in values if value != ""))
 
 
+def _name(text: str) -> str:
+    """Names have no case, but an id in one has."""
+    return text if text.startswith(f"{LIKE}id:") else text.lower()
+
+
+def _labelled(lists: Iterable[tuple[str, Sequence[str]]]) -> list[str]:
+    return [word for label, words in lists if words for word in (f"{label}:", *words)]
+
+
+def _split_lists(words: Words, labels: Sequence[str]) -> tuple[Words, dict[str, tuple[str, ...]]]:
+    """The inverse of `_labelled`: what comes before the first label, and each list."""
+    args, lists = words.args, dict.fromkeys(labels, tuple[str, ...]())
+    for label in reversed(labels):
+        if f"{label}:" in args[1:]:
+            at = args.index(f"{label}:", 1)
+            args, lists[label] = args[:at], args[at + 1 :]
+    return Words(words.verb, *args), lists
+
+
+def _recall(words: Words) -> Recall:
+    words, lists = _split_lists(words, _RECALLED)
+    asked = Asked(words.text, lists["hold"], lists["where"], bool(lists["popularity"]))
+    return Recall(asked, lists["dials"])
+
+
 def _nudge(words: Words) -> Nudge:
-    return Nudge(" ".join(words.args[:-1]).lower(), words.number())
+    return Nudge(_name(" ".join(words.args[:-1])), words.number())
 
 
 def _set(words: Words) -> SetDials:
@@ -169,8 +199,8 @@ def _set(words: Words) -> SetDials:
     args = words.args
     if len(args) > 2 and len(args) % 2 == 0 and args[1][-1:].isdigit():
         starts = range(0, len(args), 2)
-        return SetDials(tuple((args[at].lower(), words.number(at + 1)) for at in starts))
-    return dial_commands.set_dial(" ".join(args[:-1]).lower(), words.number())
+        return SetDials(tuple((_name(args[at]), words.number(at + 1)) for at in starts))
+    return dial_commands.set_dial(_name(" ".join(args[:-1])), words.number())
 
 
 def _new_dial(words: Words) -> NewDial:
@@ -184,17 +214,19 @@ def _word_dial(words: Words) -> NewDial:
     return NewDial(words.args[0], (), (), words=" ".join(words.args[1:]))
 
 
-def _define_persona(words: Words) -> KeepPersona:
-    remedy = "Write: define-persona NAME seen 1 2 exclude"
-    args, lists = words.args, {}
-    for key in reversed(_LISTS):
-        if f"{key}:" in args[2:]:
-            at = args.index(f"{key}:", 2)
-            args, lists[key] = args[:at], args[at + 1 :]
-    words = Words(words.verb, *args)
+def _persona(words: Words) -> Persona:
+    remedy = f"Write: {words.verb} NAME seen 1 2 exclude"
+    words, lists = _split_lists(words, _LISTS)
     name, *sides = _two_sides(words, "seen", "exclude", "A persona needs a history.", remedy)
     history, unwanted = (tuple(map(_entry, side)) for side in sides)
-    return KeepPersona(Persona(name.lower(), name, "", history, unwanted, **lists))
+    return Persona(name.lower(), name, "", history, unwanted, **lists)
+
+
+def _persona_words(persona: Persona) -> list[str]:
+    name = persona.title if persona.title.lower() == persona.name else persona.name
+    seen, unwanted = (map(_word, side) for side in (persona.history, persona.unwanted))
+    lists = _labelled((label, getattr(persona, label)) for label in _LISTS)
+    return [name, "seen", *seen, "exclude", *unwanted, *lists]
 
 
 def _two_sides(
@@ -261,7 +293,9 @@ _READERS: dict[str, Callable[[Words], Command]] = {
     "set": _set,
     "new-dial": _new_dial,
     "word-dial": _word_dial,
-    "define-persona": _define_persona,
+    "define-persona": lambda words: KeepPersona(_persona(words)),
+    "amend-persona": lambda words: AmendPersona(_persona(words)),
+    "asked": _recall,
     "steering": lambda words: SetSteering(words.text.lower().replace("-", "")),
     "shape": _shape,
     "compare": _compare,

@@ -18,10 +18,10 @@ class Change(Command):
         """Gives the new state, or raises SteerError and changes nothing."""
         raise NotImplementedError
 
-    def undone(self, workspace: Workspace) -> None:
-        """Undo brings a deleted file back. It never deletes or rewrites one."""
+    def undone(self, workspace: Workspace, state: State) -> None:
+        """On the way to `state`, brings back a deleted file or a star. It never undoes a save."""
 
-    def redone(self, workspace: Workspace) -> None:
+    def redone(self, workspace: Workspace, state: State) -> None:
         """The inverse of `undone`."""
 
 

@@ -4,31 +4,23 @@ import shlex
 from dataclasses import asdict
 from typing import Any
 
-from engine import RerankOptions
+from engine import Persona, RerankOptions, SteerError
 from engine.folders import home_folder
-from steer_tui.session.state import State
+from steer_tui.session.state import TOP, Query, State
 from steer_tui.session.workspace import Workspace
 
 
 def command_line(workspace: Workspace, state: State) -> str:
     model, query = workspace.model, state.query
-    saved = workspace.persona(query.persona.name)
-    words = ["steer-tui", "recommend", "--data", model.data.spec, "--persona", saved.name]
-    for other in query.company:
-        words += ["--persona", other.name]
-    for flag, ids in query.people[0].edits_since(saved).items():
-        for item_id in ids:
-            words += [f"--{flag}", f"id:{item_id}"]
+    words = ["steer-tui", "recommend", "--data", model.data.spec, *_whose(workspace, query)]
     for name, notch in query.notches:
         words += ["--dial", f"{name}={notch}"]
     for name in query.held:
         words += ["--hold", name]
-    lifted = set(saved.where) - set(query.limits)
-    for limit in query.limits:
-        words += ["--where", limit] if lifted or limit not in saved.where else []
-    words += ["--no-saved-limits"] * bool(lifted) + (
-        ["--among", query.among] if query.among else []
-    )
+    if query.among:
+        words += ["--among", query.among]
+    if state.last_rank > TOP:
+        words += ["--top", str(state.last_rank)]
     words += ["--steering", query.steering]
     for option, value in changed_options(query.options).items():
         words += [f"--{option.replace('_', '-')}", *[str(value)] * (value is not True)]
@@ -37,6 +29,31 @@ def command_line(workspace: Workspace, state: State) -> str:
     if model.home != home_folder():
         words += ["--home", str(model.home)]
     return shlex.join(words)
+
+
+def _whose(workspace: Workspace, query: Query) -> list[str]:
+    """The personas as they are saved, and what sets the screen's apart: edits, and limits."""
+    saved = [workspace.persona(person.name) for person in query.people]
+    edits = query.people[0].edits_since(saved[0])
+    for shown, there in zip(query.people, [saved[0].edited(**edits), *saved[1:]], strict=True):
+        if _ranked_from(shown, query) != _ranked_from(there, query):
+            raise SteerError(
+                f"No command gives this list, since “{shown.name}” is saved otherwise.",
+                "Save the persona, or open it again.",
+            )
+    words = [word for person in saved for word in ("--persona", person.name)]
+    for flag, ids in edits.items():
+        words += [word for item_id in ids for word in (f"--{flag}", f"id:{item_id}")]
+    saved_limits = {limit for person in saved for limit in person.where}
+    if not saved_limits <= set(query.limits):
+        words.append("--no-saved-limits")
+        saved_limits.clear()
+    further = [limit for limit in query.limits if limit not in saved_limits]
+    return words + [word for limit in further for word in ("--where", limit)]
+
+
+def _ranked_from(person: Persona, query: Query) -> object:
+    return set(person.history), set(person.unwanted), query.among and set(person.watchlist)
 
 
 def changed_options(options: RerankOptions) -> dict[str, Any]:

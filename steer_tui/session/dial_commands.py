@@ -8,7 +8,7 @@ from engine.errors import SteerError, unknown
 from steer_tui.session.command import Change
 from steer_tui.session.state import State
 from steer_tui.session.workspace import Workspace
-from steer_tui.wording import grade
+from steer_tui.wording import plain_grade
 
 
 def _on_panel(workspace: Workspace, state: State, name: str) -> State:
@@ -19,6 +19,14 @@ def _on_panel(workspace: Workspace, state: State, name: str) -> State:
     workspace.dial_info(state.query, name)
     added = tuple(dict.fromkeys([*state.added, name]))
     return replace(state, added=added, removed=state.removed - {name}, dial=name)
+
+
+def turned(state: State, name: str, notch: float) -> State:
+    """A request may back a dial with a limit on its score. That goes once the dial turns away."""
+    if (was := state.query.notch(name)) and was * notch <= 0:
+        backing = (f"{name}<", f"{name}>")
+        state = state.without_limits([w for w in state.asked.where if w.startswith(backing)])
+    return replace(state, query=state.query.turned(name, notch))
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class Nudge(Change):
             now = min(max(now, lowest), highest)
             notch = min(max(now + self.by, lowest), highest)
         if notch != now or not self.by:
-            return replace(state, query=query.turned(name, notch))
+            return turned(state, name, notch)
         if abs(now) == MOST_NOTCHES:
             return replace(state, notice="That is as far as it goes.")
         way = "more" if self.by > 0 else "less"
@@ -73,7 +81,7 @@ class SetDials(Change):
     def apply(self, workspace: Workspace, state: State) -> State:
         for name, notch in self.notches:
             state = _on_panel(workspace, state, name)
-            state = replace(state, query=state.query.turned(state.dial, notch))
+            state = turned(state, state.dial, notch)
         return state
 
 
@@ -83,14 +91,14 @@ def set_dial(name: str, notch: float) -> SetDials:
 
 @dataclass(frozen=True)
 class Reset(Change):
-    """One dial, or with no name all of them. What is held stays held."""
+    """One dial, or with no name all of them and the request. What was held by hand stays held."""
 
     name: str = ""
 
     def apply(self, workspace: Workspace, state: State) -> State:
         if self.name:
             return set_dial(self.name, 0).apply(workspace, state)
-        return replace(state, query=state.query.at_rest())
+        return state.without_request().asking(notches=())
 
 
 @dataclass(frozen=True)
@@ -127,9 +135,10 @@ class RemoveDial(Change):
             dials.append(name)
         at = dials.index(name)
         below = dials[at + 1] if at + 1 < len(dials) else dials[at - 1]
+        state = turned(state, name, 0)
         return replace(
             state,
-            query=state.query.turned(name, 0).released(name),
+            query=state.query.released(name),
             added=tuple(other for other in state.added if other != name),
             leading=tuple(other for other in state.leading if other != name),
             removed=state.removed | {name},
@@ -153,11 +162,28 @@ class NewDial(Change):
             for side in (self.like, self.unlike)
         )
         dial = ExampleDial(model.library.dials.checked_name(self.name), like, unlike, self.words)
-        verdict = grade(model.dial(dial))
+        info = model.dial(dial)
         workspace.dials.save(dial, self.over)
         others = tuple(own for own in state.query.own_dials if own.name != dial.name)
         state = AddDial(dial.name).apply(workspace, state.asking(own_dials=(*others, dial)))
-        return replace(state, notice=f"Saved “{dial.name}”{'' if self.words else f': {verdict}'}.")
+        if self.words:
+            state = _renamed(state, self.words, dial.name)
+        verdict = "" if self.words else f": {plain_grade(info)}"
+        return replace(state, notice=f"Saved “{dial.name}”{verdict}.")
+
+
+def _renamed(state: State, old: str, new: str) -> State:
+    """The saved dial takes over the phrase's place on the panel, and its setting."""
+
+    def names(before: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(new if name == old else name for name in before))
+
+    query = state.query
+    if notch := query.notch(old):
+        query = query.turned(old, 0).turned(new, notch)
+    elif old in query.held:
+        query = query.released(old).holding(new)
+    return replace(state, query=query, added=names(state.added), leading=names(state.leading))
 
 
 @dataclass(frozen=True)
@@ -175,10 +201,10 @@ class DeleteDial(Change):
         notice = f"Deleted the dial “{self.name}”. Undo brings it back."
         return replace(state.asking(own_dials=others), notice=notice)
 
-    def undone(self, workspace: Workspace) -> None:
+    def undone(self, workspace: Workspace, state: State) -> None:
         workspace.dials.restore(self.name)
 
-    def redone(self, workspace: Workspace) -> None:
+    def redone(self, workspace: Workspace, state: State) -> None:
         workspace.dials.delete_again(self.name)
 
 
@@ -198,4 +224,6 @@ class SetOption(Change):
     value: Any
 
     def apply(self, workspace: Workspace, state: State) -> State:
+        if self.option == "popularity":  # set by hand, it outlasts the request
+            state = replace(state, asked=state.asked._replace(popularity=False))
         return state.asking(options=replace(state.query.options, **{self.option: self.value}))

@@ -14,10 +14,8 @@ def _opened(state: State, draft: Draft) -> State:
     others = tuple(d for d in state.every_draft if d.persona.name != draft.persona.name)
     # Choosing the other side's persona swaps the sides, so that they still differ.
     rival = state.query.persona if state.rival == draft.persona else state.rival
-    company = tuple(other for other in state.query.company if other.name != draft.persona.name)
-    among = state.query.among if draft.persona.watchlist else None
-    state = state.asking(persona=draft.persona, company=company, among=among)
-    return replace(state, base=draft.base, drafts=others, rival=rival)
+    query = state.query.for_people(draft.persona, state.query.company)
+    return replace(state, query=query, base=draft.base, drafts=others, rival=rival)
 
 
 @dataclass(frozen=True)
@@ -78,35 +76,44 @@ class Forget(Change):
 
 @dataclass(frozen=True)
 class Star(Change):
+    """Goes to the persona's file at once, where it has one, and changes nothing else in it."""
+
     title: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
-        title, starred = workspace.model.find(self.title), state.query.persona.shortlist
-        state = _shortlisting(workspace, state, tuple(dict.fromkeys([*starred, title.id])))
-        unsaved = "" if state.query.persona == state.base else " Save the persona to keep it."
+        title = workspace.model.find(self.title)
+        state = _starring(workspace, state, title.id, True)
+        unsaved = "" if title.id in state.base.shortlist else " Save the persona to keep it."
         return replace(state, notice=f"Starred {title.title}.{unsaved}")
+
+    def undone(self, workspace: Workspace, state: State) -> None:
+        item_id, persona = self._id(workspace), state.query.persona
+        _starring(workspace, state, item_id, item_id in persona.shortlist)
+
+    redone = undone
+
+    def _id(self, workspace: Workspace) -> str:
+        """A shortlist may have ids that this edition of the data lacks."""
+        by_id = self.title.startswith("id:")
+        return self.title.removeprefix("id:") if by_id else workspace.model.find(self.title).id
 
 
 @dataclass(frozen=True)
 class Unstar(Star):
     def apply(self, workspace: Workspace, state: State) -> State:
-        starred = state.query.persona.shortlist
-        item_id = self.title.removeprefix("id:")
-        item_id = item_id if item_id in starred else workspace.model.find(self.title).id
-        state = _shortlisting(workspace, state, tuple(one for one in starred if one != item_id))
-        return replace(
-            state, notice=f"Took {title_of(workspace.model, item_id)} off the shortlist."
-        )
+        item_id = self._id(workspace)
+        notice = f"Took {title_of(workspace.model, item_id)} off the shortlist."
+        return replace(_starring(workspace, state, item_id, False), notice=notice)
 
 
-def _shortlisting(workspace: Workspace, state: State, shortlist: tuple[str, ...]) -> State:
-    """A star goes to the persona's file at once, if that is all that would change in it."""
-    before = state.query.persona
-    after = replace(before, shortlist=shortlist)
-    if workspace.personas.on_disk(before.name) != before:
-        return state.asking(persona=after)
-    workspace.personas.save(after, before)
-    return replace(state.asking(persona=after), base=after)
+def _starring(workspace: Workspace, state: State, item_id: str, starred: bool) -> State:
+    def change(persona: Persona) -> Persona:
+        ids = dict.fromkeys([*persona.shortlist, item_id])
+        return replace(persona, shortlist=tuple(one for one in ids if starred or one != item_id))
+
+    if workspace.personas.amend(state.base.name, change):
+        state = replace(state, base=change(state.base))
+    return state.asking(persona=change(state.query.persona))
 
 
 @dataclass(frozen=True)
@@ -139,6 +146,35 @@ class KeepPersona(Change):
 
 
 @dataclass(frozen=True)
+class AmendPersona(KeepPersona):
+    """Saves a new version of one that may be open. Its unsaved edits stay, on top of that."""
+
+    def apply(self, workspace: Workspace, state: State) -> State:
+        super().apply(workspace, state)
+
+        def amended(draft: Draft) -> Draft:
+            if draft.persona.name != self.persona.name:
+                return draft
+            return Draft(merged(self.persona, draft), self.persona)
+
+        persona, base = amended(Draft(state.query.persona, state.base))
+        drafts = tuple(map(amended, state.drafts))
+        return replace(state.asking(persona=persona), base=base, drafts=drafts)
+
+
+def merged(saved: Persona, draft: Draft) -> Persona:
+    """The draft's edits, made on `saved` in place of its own base."""
+
+    def lists(name: str) -> tuple[str, ...]:
+        theirs, new, old = (getattr(version, name) for version in (saved, *draft))
+        kept = (one for one in theirs if one in new or one not in old)
+        return tuple(dict.fromkeys([*kept, *(one for one in new if one not in old)]))
+
+    edited = saved.edited(**draft.persona.edits_since(draft.base))
+    return replace(edited, where=lists("where"), shortlist=lists("shortlist"))
+
+
+@dataclass(frozen=True)
 class DeletePersona(Change):
     DELETES = True
     name: str
@@ -149,11 +185,13 @@ class DeletePersona(Change):
             first = workspace.model.built_in_personas[0].name
             state = ResumePersona(first).apply(workspace, state)
         others = tuple(draft for draft in state.drafts if draft.persona.name != self.name)
+        company = (person for person in state.query.company if person.name != self.name)
+        query = state.query.for_people(state.query.persona, company)
         notice = f"Deleted the persona “{self.name}”. Undo brings it back."
-        return replace(state, drafts=others, notice=notice)
+        return replace(state, query=query, drafts=others, notice=notice)
 
-    def undone(self, workspace: Workspace) -> None:
+    def undone(self, workspace: Workspace, state: State) -> None:
         workspace.personas.restore(self.name)
 
-    def redone(self, workspace: Workspace) -> None:
+    def redone(self, workspace: Workspace, state: State) -> None:
         workspace.personas.delete_again(self.name)

@@ -1,57 +1,68 @@
 """Commands that say what is wanted: a request in words, limits, and "more like this"."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from engine import Persona, Request, SteerError
+from engine import Persona, SteerError
 from engine.data.text import clean
 from engine.errors import unknown
 from steer_tui.session.command import Change
-from steer_tui.session.dial_commands import SetDials
-from steer_tui.session.state import MAIN_VIEW, Query, State
+from steer_tui.session.dial_commands import Reset, turned
+from steer_tui.session.state import MAIN_VIEW, Asked, State
 from steer_tui.session.workspace import Workspace
-from steer_tui.wording import bare_title, request_reading
+from steer_tui.wording import LIKE, bare_title, request_reading
 
 LIKE_NOTCH = 3
 
 
-def _leading(state: State, names: list[str]) -> State:
+def _leading(state: State, names: Iterable[str]) -> State:
     """These dials go to the top of the panel, where they are seen without scrolling."""
     still = [name for name in state.leading if name in (*state.query.dials, *state.query.held)]
     return replace(state, leading=tuple(dict.fromkeys([*names, *still])))
 
 
-def standing_limits(state: State) -> list[str]:
-    """Those that outlast a request: set by hand, or saved with someone."""
-    return [limit for limit in state.query.limits if limit not in state.request.where]
-
-
 @dataclass(frozen=True)
 class Ask(Change):
-    """Takes the place of the last request. With no words, it only clears that."""
+    """Starts from dials at rest, in place of the last request. With no words, it only resets."""
 
     text: str = ""
 
     def apply(self, workspace: Workspace, state: State) -> State:
-        query, old = state.query, state.request
-        new = workspace.model.read(self.text, standing_limits(state)) if self.text else Request()
-        query = replace(
-            query,
-            notches=tuple(sorted(new.dials.items())),
-            held=tuple(sorted({*query.held} - {*old.hold, *new.dials} | {*new.hold})),
-            where=tuple(
-                dict.fromkeys([*(w for w in query.where if w not in old.where), *new.where])
-            ),
-            liked=tuple(new.liked),
-            unwanted=tuple(new.unwanted),
+        state = Reset().apply(workspace, state)
+        if not self.text:
+            return _leading(state, ())
+        query, standing = state.query, state.query.limits
+        request = workspace.model.read(self.text, standing)
+        where = tuple(limit for limit in request.where if limit not in standing)
+        hold = tuple(name for name in request.hold if name not in query.held)
+        popularity = request.popularity or query.options.popularity
+        state = state.asking(
+            notches=tuple(sorted(request.dials.items())),
+            held=tuple(sorted({*query.held, *hold} - {*request.dials})),
+            where=(*query.where, *where),
+            liked=tuple(request.liked),
+            unwanted=tuple(request.unwanted),
+            options=replace(query.options, popularity=popularity),
         )
-        if new.popularity or old.popularity:
-            query = replace(query, options=replace(query.options, popularity=new.popularity))
-        state = replace(state, query=query, asked=clean(self.text), request=new, rank=1)
-        state = _leading(state, [*new.dials, *new.hold])
-        state = state if state.rival else state.showing(MAIN_VIEW)
-        reading = f"Read as: {request_reading(new) or 'nothing'}." if self.text else ""
-        dial = next(iter(new.dials), state.dial)
-        return replace(state, dial=dial, notice=" ".join([reading, *new.notes]).strip())
+        reading = request_reading(workspace.model, request) or "nothing"
+        return replace(
+            _leading(state if state.rival else state.showing(MAIN_VIEW), [*request.dials, *hold]),
+            asked=Asked(clean(self.text), hold, where, bool(request.popularity)),
+            dial=next(iter(request.dials), state.dial),
+            rank=1,
+            notice=" ".join([f"Read as: {reading}.", *request.notes]),
+        )
+
+
+@dataclass(frozen=True)
+class Recall(Change):
+    """For a script that starts after a request: which of the settings came from it."""
+
+    asked: Asked
+    leading: tuple[str, ...]
+
+    def apply(self, workspace: Workspace, state: State) -> State:
+        return replace(state, asked=self.asked, leading=self.leading)
 
 
 @dataclass(frozen=True)
@@ -71,29 +82,43 @@ class Unlike(Like):
 
 
 @dataclass(frozen=True)
+class DropTitle(Like):
+    """Takes back a `Like` or an `Unlike`, and the dial that came with it."""
+
+    def apply(self, workspace: Workspace, state: State) -> State:
+        item_id, query = workspace.model.find(self.title).id, state.query
+        liked, unwanted = (
+            tuple(one for one in ids if one != item_id) for ids in (query.liked, query.unwanted)
+        )
+        state = turned(state, workspace.model.dial_toward(item_id), 0)
+        return _leading(state, ()).asking(liked=liked, unwanted=unwanted)
+
+
+@dataclass(frozen=True)
 class MoreLike(Change):
-    """Takes the place of the last title that was steered toward, so one can wander on."""
+    """Takes the place of the titles that were steered toward, so that one can wander on."""
 
     title: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
-        state = replace(state, query=state.query.turned(state.toward, 0))
-        state, name, title = _toward(workspace, state, self.title, LIKE_NOTCH)
-        return replace(state, toward=name, notice=f"More like {title}. It is a dial now.")
+        own = [dial.name for dial in state.query.own_dials]
+        for name, notch in state.query.notches:
+            if name.startswith(LIKE) and notch > 0 and name not in own:
+                state = turned(state, name, 0)
+        return self._steered(workspace, state, "More", LIKE_NOTCH)
+
+    def _steered(self, workspace: Workspace, state: State, word: str, notch: int) -> State:
+        found = workspace.model.find(self.title)
+        name = workspace.model.dial_toward(found.id)
+        state = _leading(turned(state, name, notch), [name]).showing(MAIN_VIEW)
+        notice = f"{word} like {bare_title(found.title)}. It is a dial now: turn it for how much."
+        return replace(state, dial=name, rank=1, notice=notice)
 
 
 @dataclass(frozen=True)
 class LessLike(MoreLike):
     def apply(self, workspace: Workspace, state: State) -> State:
-        state, _, title = _toward(workspace, state, self.title, -LIKE_NOTCH)
-        return replace(state, notice=f"Less like {title}. It is a dial now.")
-
-
-def _toward(workspace: Workspace, state: State, title: str, notch: int) -> tuple[State, str, str]:
-    found = workspace.model.find(title)
-    name = workspace.model.dial_toward(found.id)
-    turned = SetDials(((name, notch),)).apply(workspace, state)
-    return _leading(replace(turned, added=state.added), [name]), name, bare_title(found.title)
+        return self._steered(workspace, state, "Less", -LIKE_NOTCH)
 
 
 @dataclass(frozen=True)
@@ -102,7 +127,8 @@ class AddLimit(Change):
 
     def apply(self, workspace: Workspace, state: State) -> State:
         limit = workspace.model.limit(self.text)
-        return state.asking(where=tuple(dict.fromkeys([*state.query.where, limit])))
+        state = state.without_limits([limit])  # if it was a request's, it outlasts that now
+        return state.asking(where=(*state.query.where, limit))
 
 
 @dataclass(frozen=True)
@@ -118,10 +144,8 @@ class RemoveLimit(Change):
             if limit in query.limits:
                 raise SteerError(f"{limit} is saved with someone else in this group.")
             raise unknown("limit", limit, own)
-        where, saved = (
-            tuple(w for w in ws if w != limit) for ws in (query.where, query.persona.where)
-        )
-        return state.asking(where=where, persona=replace(query.persona, where=saved))
+        persona = replace(query.persona, where=tuple(w for w in query.persona.where if w != limit))
+        return state.without_limits([limit]).asking(persona=persona)
 
 
 @dataclass(frozen=True)
@@ -131,7 +155,7 @@ class KeepLimits(Change):
     def apply(self, workspace: Workspace, state: State) -> State:
         persona = state.query.persona
         where = tuple(dict.fromkeys([*persona.where, *state.query.where]))
-        return state.asking(persona=replace(persona, where=where), where=())
+        return state.without_limits(where).asking(persona=replace(persona, where=where))
 
 
 @dataclass(frozen=True)
@@ -148,17 +172,22 @@ class Among(Change):
 
 @dataclass(frozen=True)
 class Together(Change):
-    """One list for the persona, those who have joined it, and this one."""
+    """One more joins the list. The others count as they are saved, as `recommend` takes them."""
 
     name: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
-        draft = state.draft_of(self.name.lower())
-        other = draft.persona if draft else workspace.persona(self.name)
-        if other.name == state.query.persona.name:
+        other, query = workspace.persona(self.name), state.query
+        if other.name == query.persona.name:
             raise SteerError(f"{other.title} is there already.", "Choose someone else.")
-        company = (*_without(state.query, other.name), other)
-        return state.showing(MAIN_VIEW).asking(company=company)
+        if isinstance(state.rival, Persona) and state.rival.name == other.name:
+            state = state.showing(MAIN_VIEW)
+        notice = f"The edits to {other.title} count in a group once they are saved."
+        return replace(
+            state,
+            query=query.for_people(query.persona, [*query.company, other]),
+            notice=notice if state.draft_of(other.name) else "",
+        )
 
 
 @dataclass(frozen=True)
@@ -168,9 +197,6 @@ class Alone(Change):
     name: str = ""
 
     def apply(self, workspace: Workspace, state: State) -> State:
-        company = _without(state.query, self.name.lower()) if self.name else ()
-        return state.asking(company=company, among=None)
-
-
-def _without(query: Query, name: str) -> tuple[Persona, ...]:
-    return tuple(person for person in query.company if person.name.lower() != name.lower())
+        query = state.query
+        staying = [p for p in query.company if self.name and p.name.lower() != self.name.lower()]
+        return replace(state, query=query.for_people(query.persona, staying))

@@ -1,5 +1,6 @@
 """The explorer's side of the saved files. Each write is asked for, and checked against the disk."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from engine import ExampleDial, JsonStore, Persona, SteerError
@@ -45,6 +46,19 @@ class SavedFiles(Generic[Saved]):
             self._store.save(saved, replacing=over)
             self._written.append(saved)
         self.listed[saved.name] = saved
+
+    def amend(self, name: str, change: Callable[[Saved], Saved]) -> bool:
+        """Changes the file as it is now. False if there is none."""
+        there = self.on_disk(name) if self._connected else self.listed.get(name)
+        if there is None:
+            return False
+        if (changed := change(there)) != there:
+            if self._connected:
+                self._store.save(changed, replacing=there)
+            if self.wrote(there):
+                self._written.append(changed)
+            self.listed[name] = changed
+        return True
 
     def delete(self, name: str) -> None:
         if (saved := self.on_disk(name) or self.listed.get(name)) is None:

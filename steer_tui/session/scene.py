@@ -58,9 +58,7 @@ class Scene:
     @cached_property
     def long_list(self) -> list[Item]:
         """As far as the list scrolls. It begins as `listing` does."""
-        query, watch = self.state.query, self.state.watched
-        ranker = self.workspace.rankers.of(query)
-        return ranker.recommend(query.dials, top=MOST_RANK, watch=watch, tags=self.dials).items
+        return self._ranked(self.state.query, MOST_RANK).items
 
     @property
     def in_reach(self) -> list[Item]:
@@ -83,7 +81,13 @@ class Scene:
         return list({p.name: p for p in [*every, self.state.query.persona]}.values())
 
     def _listing(self, query: Query) -> Listing:
-        ranker, watch = self.workspace.rankers.of(query), self.state.watched
-        now = ranker.recommend(query.dials, top=TOP, watch=watch, tags=self.dials)
-        rest = ranker.recommend(top=TOP, watch=watch, tags=self.dials) if query.notches else now
-        return Listing(query, now, rest.items)
+        return Listing(query, self._ranked(query, TOP), self._ranked(query.at_rest(), TOP).items)
+
+    def _ranked(self, query: Query, top: int) -> Recommendation:
+        workspace, watch, tags = self.workspace, self.state.watched, self.dials
+        return workspace.lists.get(
+            (top, watch, tags, query),
+            lambda: workspace.rankers.of(query).recommend(
+                query.dials, top=top, watch=watch, tags=tags
+            ),
+        )

@@ -11,7 +11,7 @@ from engine.errors import unknown
 from steer_tui.session.command import Change, Command, Redo, SwitchData, Undo
 from steer_tui.session.persona_commands import OpenPersona, ResumePersona
 from steer_tui.session.scene import Scene
-from steer_tui.session.state import Draft, State
+from steer_tui.session.state import TOP, Draft, Query, State
 from steer_tui.session.view_commands import Caption, Show, ViewRules
 from steer_tui.session.workspace import Workspace
 
@@ -21,6 +21,12 @@ UNDO_DEPTH = 1_000
 class _Step(NamedTuple):
     state: State  # on the far side of the change
     change: Change
+
+
+def _is_another_list(before: Query, after: Query) -> bool:
+    """An edit of the history leaves the person where they had scrolled to."""
+    same_person = before.persona.name == after.persona.name
+    return not same_person or replace(after, persona=before.persona) != before
 
 
 class Session:
@@ -34,7 +40,7 @@ class Session:
         *,
         tidy: bool = False,
     ) -> None:
-        self.views, self._tidy = views, tidy
+        self.views = views
         self.open_model: Callable[[str], Recommender] = lambda d: engine.load(d, home=model.home)
         self.workspace = Workspace(model)
         self.workspaces = {model.data.spec: self.workspace}  # so that switching back is instant
@@ -43,7 +49,7 @@ class Session:
         self._connected = False
         self._undo: deque[_Step] = deque(maxlen=UNDO_DEPTH)
         self._redo: deque[_Step] = deque()
-        state = self.workspace.first_state(tidy=self._tidy)
+        state = self.workspace.first_state(tidy=tidy)
         self._move_to(OpenPersona(persona).apply(self.workspace, state) if persona else state)
 
     @property
@@ -95,6 +101,8 @@ class Session:
             raise unknown("view", change.view, named)
         before = self.state if isinstance(change, Caption) else replace(self.state, notice="")
         after = change.apply(self.workspace, before)
+        if after.rank > TOP and _is_another_list(before.query, after.query):
+            after = replace(after, rank=1)
         self._move_to(self.views[after.view].settled(self.workspace, before, after, change))
         if isinstance(change, ResumePersona) and after.base.name == before.base.name:
             return  # back from other data, with the edits that it was left with: nothing to undo
@@ -107,7 +115,7 @@ class Session:
             self.tell(f"Nothing to {word}.")
             return
         (state, change), now = source[-1], replace(self.state, notice="")
-        (change.undone if source is self._undo else change.redone)(self.workspace)
+        (change.undone if source is self._undo else change.redone)(self.workspace, state)
         self._move_to(self._with_same_look(state))
         source.pop()
         target.append(_Step(now, change))
@@ -117,12 +125,9 @@ class Session:
             model = self.open_model(data)
             self.workspaces[data] = self.workspaces.setdefault(model.data.spec, Workspace(model))
         self._left[self.workspace], self.workspace = self.state.every_draft, self.workspaces[data]
+        first = self.workspace.first_state(tidy=self.state.query.options.in_order)
         drafts = self._left.pop(self.workspace, ())
-        self._begin(
-            replace(
-                self._with_same_look(self.workspace.first_state(tidy=self._tidy)), drafts=drafts
-            )
-        )
+        self._begin(replace(self._with_same_look(first), drafts=drafts))
 
     def _begin(self, state: State) -> None:
         if self._connected:
@@ -134,6 +139,7 @@ class Session:
         self._redo.clear()
 
     def _move_to(self, state: State) -> None:
+        state = self.workspace.with_company_as_saved(state)
         if state.dial not in self.workspace.panel(state):  # it was on offer to another persona
             state = replace(state, dial=state.watched)
         self.scene = Scene(self.workspace, state, self.views[state.view])

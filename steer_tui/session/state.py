@@ -1,9 +1,11 @@
 """All that the explorer shows, as one value."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
+from math import ceil
 from typing import Any, NamedTuple, Self
 
-from engine import ExampleDial, Persona, Request, RerankOptions
+from engine import ExampleDial, Persona, RerankOptions
 from steer_tui.themes import DEFAULT_THEME
 
 TOP = 10
@@ -24,7 +26,7 @@ class Query:
     own_dials: tuple[ExampleDial, ...] = ()
     where: tuple[str, ...] = ()  # limits, beside those that are saved with the people
     among: str | None = None  # "watchlist"
-    company: tuple[Persona, ...] = ()  # the others whom the list is for
+    company: tuple[Persona, ...] = ()  # the others whom the list is for, as they are saved
     liked: tuple[str, ...] = ()  # ids that a request named; they are no edit of the persona
     unwanted: tuple[str, ...] = ()
 
@@ -62,6 +64,24 @@ class Query:
     def at_rest(self) -> Self:
         return replace(self, notches=())
 
+    def for_people(self, persona: Persona, company: Iterable[Persona]) -> Self:
+        """Each is there once, and the watchlist stays on for as long as someone has one."""
+        others = tuple({p.name: p for p in company if p.name != persona.name}.values())
+        among = self.among if any(person.watchlist for person in (persona, *others)) else None
+        return replace(self, persona=persona, company=others, among=among)
+
+    def without_limits(self, limits: Container[str]) -> Self:
+        return replace(self, where=tuple(limit for limit in self.where if limit not in limits))
+
+
+class Asked(NamedTuple):
+    """The last request, and what it set that the next one takes away."""
+
+    text: str = ""
+    hold: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
+    popularity: bool = False
+
 
 class Draft(NamedTuple):
     """A persona with edits, and the version of it on which they were made."""
@@ -80,9 +100,7 @@ class State:
     added: tuple[str, ...] = ()  # dials that the person put on the panel
     removed: frozenset[str] = frozenset()
     leading: tuple[str, ...] = ()  # dials that were asked for, which head the panel
-    toward: str = ""  # the dial of the last "more like this"
-    asked: str = ""  # the last request, and how it was read
-    request: Request = field(default_factory=Request)
+    asked: Asked = field(default_factory=Asked)
     rival: Persona | str | None = None  # the other side of a comparison: a persona or a steering
 
     # Where the person is looking.
@@ -116,14 +134,33 @@ class State:
     def rival_query(self) -> Query | None:
         if isinstance(self.rival, str):
             return replace(self.query, steering=self.rival)
-        return (
-            None
-            if self.rival is None
-            else replace(self.query, persona=self.rival, company=(), among=None)
-        )
+        return None if self.rival is None else self.query.for_people(self.rival, ())
+
+    @property
+    def standing_limits(self) -> list[str]:
+        """Those that outlast a request: set by hand, or saved with someone."""
+        return self.query.without_limits(self.asked.where).limits
+
+    @property
+    def last_rank(self) -> int:
+        """Of the page that is on show."""
+        return ceil(self.rank / TOP) * TOP
 
     def asking(self, **changes: Any) -> Self:
         return replace(self, query=replace(self.query, **changes))
+
+    def without_limits(self, limits: Container[str]) -> Self:
+        still = tuple(limit for limit in self.asked.where if limit not in limits)
+        query = self.query.without_limits(limits)
+        return replace(self, query=query, asked=self.asked._replace(where=still))
+
+    def without_request(self) -> Self:
+        """Its dials stay as they are."""
+        query = self.query.without_limits(self.asked.where)
+        held = tuple(name for name in query.held if name not in self.asked.hold)
+        options = replace(query.options, popularity=0.0) if self.asked.popularity else query.options
+        query = replace(query, held=held, options=options, liked=(), unwanted=())
+        return replace(self, query=query, asked=Asked())
 
     def showing(self, view: str) -> Self:
         return replace(self, view=view, line=0, rival=None)

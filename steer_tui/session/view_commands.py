@@ -26,6 +26,7 @@ class ViewRules:
     NAME: ClassVar[str]  # in `show NAME`
     OPENS_BY_NAME: ClassVar[bool] = True  # False: a command of its own says what it is about
     MARKS_TITLE: ClassVar[bool] = False  # it is about the chosen title, wherever the keys are
+    ANYWHERE: ClassVar[tuple[str, ...]] = ()  # its actions for which the palette opens it
 
     @classmethod
     def settled(cls, workspace: Workspace, before: State, after: State, change: Change) -> State:
@@ -65,6 +66,14 @@ class AskWhyNot(Change):
 
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state.showing("why-not"), sought=workspace.model.find(self.title).id)
+
+
+@dataclass(frozen=True)
+class ShowCard(AskWhyNot):
+    """Of any title, listed or not."""
+
+    def apply(self, workspace: Workspace, state: State) -> State:
+        return super().apply(workspace, state).showing("about")
 
 
 @dataclass(frozen=True)

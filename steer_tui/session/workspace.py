@@ -4,12 +4,22 @@ from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 
-from engine import DialInfo, ExampleDial, Persona, Ranker, Recommender, RerankOptions, SteerError
+from engine import (
+    DialInfo,
+    ExampleDial,
+    Persona,
+    Ranker,
+    Recommendation,
+    Recommender,
+    RerankOptions,
+    SteerError,
+)
 from steer_tui.session.recent import Recent
 from steer_tui.session.saved import SavedFiles
 from steer_tui.session.state import Query, State
 
 RANKERS_KEPT = 6
+LISTS_KEPT = 8
 CAP = 2  # titles by one author, or of one series
 
 
@@ -46,7 +56,8 @@ class Workspace:
         self.tidy_options = RerankOptions(
             in_order=True, per_author=CAP if model.data.has_authors else None, per_series=CAP
         )
-        self.last_import: tuple[Path, str] | None = None  # the export, and its persona's name
+        self.exports: dict[str, Path] = {}  # by persona: the file that it was imported from
+        self.lists = Recent[Recommendation](LISTS_KEPT)  # most keys only move a cursor
         self._panels = Recent[list[str]](RANKERS_KEPT)
 
     def first_state(self, *, tidy: bool = False) -> State:
@@ -78,6 +89,12 @@ class Workspace:
         return list(
             dict.fromkeys([*state.leading, *chosen, state.watched, *query.dials, *query.held])
         )
+
+    def with_company_as_saved(self, state: State) -> State:
+        if not (query := state.query).company:
+            return state
+        company = (self.personas.listed.get(other.name, other) for other in query.company)
+        return replace(state, query=query.for_people(query.persona, company))
 
     def with_saved_dials(
         self, state: State, changed: Container[str] = ()

@@ -11,6 +11,7 @@ from steer_tui.session.view_commands import Copied, ListSaved
 
 
 def copy_command(host: Host) -> None:
+    host.session.refresh()
     if host.do(Copied()):
         host.copy_to_clipboard(command_line(host.workspace, host.state))
 
@@ -21,11 +22,12 @@ async def save_list(host: Host) -> None:
             raise SteerError("The name must end in .csv or .json.")
         return path
 
+    top = host.state.last_rank
     note = "A file name that ends in .csv or .json."
-    path = await prompt_path(host, "Save the list", note, accept, "top-10.csv")
+    path = await prompt_path(host, "Save the list", note, accept, f"top-{top}.csv")
     if path.exists():
         await confirm_overwrite(host, f"a file {path}")
-    query = host.state.query
-    result = host.workspace.rankers.of(query).recommend(query.dials, watch=host.state.watched)
+    query, watched = host.state.query, host.state.watched
+    result = host.workspace.rankers.of(query).recommend(query.dials, top=top, watch=watched)
     engine.save_list(result, path)
     host.do(ListSaved(str(path)))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from engine import Persona
 from steer_tui.explorer.dialogs import (
@@ -18,9 +18,16 @@ from steer_tui.explorer.dialogs import (
 )
 from steer_tui.explorer.host import Dropped, Host
 from steer_tui.explorer.paths import typed_path
+from steer_tui.session.command import Command
 from steer_tui.wording import bare_title, title_of
 
 Answer = TypeVar("Answer")
+
+
+class Offer(NamedTuple):
+    label: str
+    detail: str
+    commands: list[Command]
 
 
 async def ask(host: Host, dialog: Dialog[Answer]) -> Answer:
@@ -38,9 +45,25 @@ async def slowly(host: Host, work: Callable[[], Answer]) -> Answer:
     return await asyncio.to_thread(work)
 
 
-async def pick(host: Host, title: str, note: str, source: Source | Sequence[Choice]) -> str:
-    picked = await ask(host, Picker(title, note, source if callable(source) else among(source)))
-    return picked[0].value
+async def pick(
+    host: Host, title: str, note: str, source: Source | Sequence[Choice], *, slow: bool = False
+) -> str:
+    search = source if callable(source) else among(source)
+    return (await ask(host, Picker(title, note, search, slow=slow)))[0].value
+
+
+async def pick_command(
+    host: Host, title: str, note: str, offers: Callable[[str], list[Offer]], *, slow: bool = False
+) -> list[Command]:
+    """`offers` searches. Gives the commands of the offer that was picked."""
+    commands: dict[str, list[Command]] = {}
+
+    def search(text: str) -> list[Choice]:
+        found = offers(text)
+        commands.update((repr(offer.commands), offer.commands) for offer in found)
+        return [Choice(repr(offer.commands), offer.label, offer.detail) for offer in found]
+
+    return commands[await pick(host, title, note, search, slow=slow)]
 
 
 async def prompt(
@@ -79,7 +102,6 @@ async def pick_titles(
 ) -> list[str]:
     """Titles as commands name them. Before anything is typed, the best known are offered."""
     model = host.model
-    await slowly(host, lambda: model.search("the first search builds every index"))
 
     def search(text: str) -> list[Choice]:
         return [
@@ -92,7 +114,7 @@ async def pick_titles(
             if found.modelled or not modelled
         ]
 
-    picked = await ask(host, Picker(title, note, search, several=several))
+    picked = await ask(host, Picker(title, note, search, several=several, slow=True))
     return [f"id:{choice.value}" for choice in picked]
 
 

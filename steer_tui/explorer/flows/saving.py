@@ -1,7 +1,6 @@
 """Flows that write or delete a person's files. Each looks at the file as it is now, and asks."""
 
 from collections.abc import Awaitable
-from dataclasses import replace
 
 from engine import Persona, SteerError
 from engine.data.text import clean
@@ -16,49 +15,47 @@ from steer_tui.session.persona_commands import (
     OpenPersona,
     ResumePersona,
     SavePersona,
+    merged,
 )
 from steer_tui.session.request_commands import KeepLimits
+from steer_tui.session.state import Draft
 
 UNSAVED = "Unsaved edits"
 
 
 async def save_persona(host: Host) -> None:
-    if host.state.query.where:
-        await _offer_limits(host)
+    with_limits = await _offer_limits(host)
+    title, there, merge = await _where_to_save(host)
+    if with_limits:
+        host.do(KeepLimits())
+    if merge and there:
+        keep(host, merged(there, Draft(host.state.query.persona, host.state.base)), there)
+    elif not host.do(SavePersona(title, there)):
+        raise Dropped
+
+
+async def _offer_limits(host: Host) -> bool:
+    if not (where := host.state.query.where):
+        return False
+    choices = [Choice("no", "No, they were for now"), Choice("yes", "Yes, always keep to them")]
+    note = f"These limits are on: {', '.join(where)}."
+    return await pick(host, "Save the limits with it?", note, choices) == "yes"
+
+
+async def _where_to_save(host: Host) -> tuple[str, Persona | None, bool]:
+    """The name as typed, what is saved under it, and whether to add to that or replace it."""
     current, base, files = host.state.query.persona, host.state.base, host.workspace.personas
     suggested = current.title if current.name in files.listed else ""
     while True:
         title, there = await name_to_save(host, "Save the persona", "Give it a name.", suggested)
+        answer = "replace"
         if there and there.name != current.name:
             await confirm_overwrite(host, f"a persona “{there.name}”")
         elif there and there != base and not files.wrote(there):
             answer = await _about_conflict(host, there)
-            if answer == "rename":
-                suggested = ""
-                continue
-            if answer == "merge":
-                keep(host, _merged(there, base, current), there)
-                return
-        if not host.do(SavePersona(title, there)):
-            raise Dropped
-        return
-
-
-async def _offer_limits(host: Host) -> None:
-    choices = [Choice("no", "No, they were for now"), Choice("yes", "Yes, always keep to them")]
-    note = f"These limits are on: {', '.join(host.state.query.where)}."
-    if await pick(host, "Save the limits with it?", note, choices) == "yes":
-        host.do(KeepLimits())
-
-
-def _merged(there: Persona, base: Persona, mine: Persona) -> Persona:
-    def merged(name: str) -> tuple[str, ...]:
-        theirs, old, new = (getattr(version, name) for version in (there, base, mine))
-        kept = (one for one in theirs if one in new or one not in old)
-        return tuple(dict.fromkeys([*kept, *(one for one in new if one not in old)]))
-
-    edited = there.edited(**mine.edits_since(base))
-    return replace(edited, where=merged("where"), shortlist=merged("shortlist"))
+        if answer != "rename":
+            return title, there, answer == "merge"
+        suggested = ""
 
 
 async def _about_conflict(host: Host, there: Persona) -> str:

@@ -15,9 +15,24 @@ from steer_tui.explorer.panels.drawing import (
 )
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.session.persona_commands import go_to_persona
-from steer_tui.wording import bare_title, count, title_of
+from steer_tui.wording import bare_title, count, named_titles, title_of, with_ranges
 
 TITLES_NAMED = 30
+MOST_LIMIT_LINES = 3
+LIMITS = " Limits "
+
+
+def _fits(parts: list[str], width: int) -> bool:
+    return cell_len(LIMITS + " · ".join(parts)) <= width
+
+
+def _row(parts: list[str], width: int) -> Span:
+    """What does not fit is counted."""
+    shown = parts
+    while len(shown) > 1 and not _fits([*shown, *["9 more"] * (shown != parts)], width):
+        shown = shown[:-1]
+    more = f" · {len(parts) - len(shown)} more" * (shown != parts)
+    return Span(cut(" · ".join(shown), width - len(LIMITS + more)) + more, "dial", "limits")
 
 
 class PersonaPanel(Panel):
@@ -27,15 +42,25 @@ class PersonaPanel(Panel):
         if height < 6:
             history = self._history(current, width - 1)
             seen = [Span(f" {history}", "muted", "edit-persona")]
-            return [self._tabs(at, width), *filter(None, [self._limits(width), seen])][:height]
+            return [self._tabs(at, width), *self._limits(width, height - 1), seen][:height]
         return self._cards(at, width, height)
 
-    def _limits(self, width: int) -> Line:
+    def _limits(self, width: int, height: int) -> list[Line]:
+        """All that narrows the list, and the titles that a request named. A click edits them."""
         query = self.scene.state.query
-        line = [Span(" the watchlist", "dial", "watchlist")] * bool(query.among)
-        if query.limits:
-            line.append(Span(f"{' ·' * bool(line)} {' · '.join(query.limits)}", "dial", "limits"))
-        return padded([Span(" Within", "muted", "limits"), *line], width) if line else []
+        titles = named_titles(self.scene.model, query.liked, query.unwanted)
+        parts = [*["only the watchlist"] * bool(query.among), *titles.values()]
+        parts += with_ranges(query.limits)
+        rows: list[list[str]] = []
+        for part in parts:
+            if rows and (len(rows) == height or _fits([*rows[-1], part], width)):
+                rows[-1].append(part)
+            else:
+                rows.append([part])
+        return [
+            [Span(" " * len(LIMITS) if n else LIMITS, "muted", "limits"), _row(row, width)]
+            for n, row in enumerate(rows)
+        ]
 
     def _tabs(self, at: int, width: int) -> Line:
         """As many as fit in a row, scrolled to keep the current one in view."""
@@ -61,13 +86,14 @@ class PersonaPanel(Panel):
 
     def _cards(self, at: int, width: int, height: int) -> list[Line]:
         personas = self.scene.personas
-        gap = int(3 * len(personas) + 2 <= height)
-        shown = window(len(personas), at, (height - 3 + gap) // (2 + gap))
+        limits = self._limits(width, MOST_LIMIT_LINES) or [[]]
+        gap = int(3 * len(personas) + 1 + len(limits) <= height)
+        shown = window(len(personas), at, (height - 2 - len(limits) + gap) // (2 + gap))
         cards = [self._card(personas[n], n == at, width - 2) for n in shown]
         more = f"{at + 1} of {len(personas)}" if len(shown) < len(personas) else ""
         return [
             rule("Whose taste", width, [Span(more, "muted")] if more else None),
-            self._limits(width),
+            *limits,
             *spaced(cards, gap),
         ]
 
@@ -84,7 +110,8 @@ class PersonaPanel(Panel):
 
     def _title(self, persona: Persona, width: int) -> str:
         mark = " (edited)" if self.scene.state.draft_of(persona.name) else ""
-        return cut(persona.title, width) + mark
+        joined = any(other.name == persona.name for other in self.scene.state.query.company)
+        return "+ " * joined + cut(persona.title, width) + mark
 
     def _history(self, persona: Persona, width: int) -> str:
         model = self.scene.model

@@ -1,12 +1,14 @@
 """The chosen title's card: what it is, and why it is here."""
 
-from steer_tui.explorer.panels.drawing import Line, Span, rule, spaced, wrap
+from steer_tui.explorer.panels.drawing import Line, Span, cut, rule, spaced, wrap
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.session.persona_commands import Star, Unstar
+from steer_tui.session.request_commands import LessLike, MoreLike
 from steer_tui.session.scene import Scene
 from steer_tui.wording import PLACED, card_rows
 
 IN_ONE_LINE = ("director", "runtime", "age", "genres")
+LONGEST_ABOUT = 600  # cells; a shop's description can run to pages
 
 
 class CardPanel(Panel):
@@ -15,45 +17,58 @@ class CardPanel(Panel):
     def draw(self, width: int, height: int) -> list[Line]:
         if (item := self.scene.chosen) is None or self.scene.rival_listing:
             return []
-        blocks = card_blocks(self.scene, width)
-        roomy = spaced(blocks, 1)
-        lines = roomy if len(roomy) + 2 <= height else spaced(blocks, 0)
-        heading = rule(f"No. {self.scene.rank}", width, [star_button(self.scene, item.id)])
-        return [heading, *[[]] * (lines is roomy), *lines][:height]
+        blocks = card_blocks(self.scene, item.id, width)
+        lines = spaced([[], *blocks], 1)
+        if len(lines) + 2 >= height:
+            lines = spaced(blocks, 0)
+        return [rule(f"No. {self.scene.rank}", width, buttons(self.scene, item.id)), *lines][
+            :height
+        ]
 
 
-def star_button(scene: Scene, item_id: str) -> Span:
-    if item_id in scene.state.query.persona.shortlist:
-        return Span("★ starred", "dial", Unstar(f"id:{item_id}"))
-    return Span("☆ star", "muted", Star(f"id:{item_id}"))
+def buttons(scene: Scene, item_id: str) -> Line:
+    title = f"id:{item_id}"
+    starred = item_id in scene.state.query.persona.shortlist
+    return [
+        Span("+ more like it", "muted", MoreLike(title)),
+        Span("  "),
+        Span("− less", "muted", LessLike(title)),
+        Span("  "),
+        Span("★ starred", "dial", Unstar(title))
+        if starred
+        else Span("☆ star", "muted", Star(title)),
+    ]
 
 
-def card_blocks(scene: Scene, width: int) -> list[list[Line]]:
+def card_blocks(scene: Scene, item_id: str, width: int) -> list[list[Line]]:
     """What matters most comes first, since the end may be cut off."""
-    item, query = scene.chosen, scene.state.query
-    assert item
-    rows = {name: text for name, text in card_rows(item.facts).items() if name != "year"}
+    title, rows = scene.model.find(f"id:{item_id}"), card_rows(scene.model.facts(item_id))
+    rows.pop("year", None)  # the title has it
     if "age" in rows:
         rows["age"] = f"age {rows['age']}"
-    byline = [item.author, *(rows.pop(name, "") for name in IN_ONE_LINE)]
-    reason = scene.workspace.rankers.of(query).explain(item.id, query.dials).reason
-    titles = {person.name: person.title for person in query.people}
-    fits = " · ".join(f"{titles[name]} {fit:.0%}" for name, fit in item.fit.items())
-    unrated = f"{PLACED} It has too few ratings here, so its tags place it."
+    byline = dict.fromkeys(filter(None, [title.author, *(rows.pop(n, "") for n in IN_ONE_LINE)]))
+    about = cut(rows.pop("about", ""), LONGEST_ABOUT)
+    details = [f"{name.capitalize()}: {text}" for name, text in rows.items()]
+    if title.placed_by_tags:
+        details.append(f"{PLACED} Few ratings here, so its tags place it.")
     blocks = [
-        wrap(item.title, width, "strong")
-        + wrap(" · ".join(dict.fromkeys(filter(None, byline))), width, "muted"),
-        _wrapped(rows.pop("about", "")[:600], width, ""),
-        _wrapped(reason, width, "cool") + _wrapped(fits and f"Fit: {fits}", width, "cool"),
-        [
-            line
-            for name, text in rows.items()
-            for line in wrap(f"{name.capitalize()}: {text}", width, "muted")
-        ]
-        + _wrapped(unrated * item.placed_by_tags, width, "muted"),
+        _wrapped([title.title], width, "strong") + _wrapped([" · ".join(byline)], width, "muted"),
+        _wrapped([about], width, ""),
+        _wrapped(_why_here(scene, item_id), width, "cool"),
+        _wrapped(details, width, "muted"),
     ]
     return [block for block in blocks if block]
 
 
-def _wrapped(text: str, width: int, ink: str) -> list[Line]:
-    return wrap(text, width, ink) if text else []
+def _why_here(scene: Scene, item_id: str) -> list[str]:
+    item, query = next((i for i in scene.in_reach if i.id == item_id), None), scene.state.query
+    if item is None:
+        return []
+    reason = scene.workspace.rankers.of(query).explain(item.id, query.dials).reason
+    titles = {person.name: person.title for person in query.people}
+    fits = " · ".join(f"{titles[name]} {fit:.0%}" for name, fit in item.fit.items())
+    return [reason, fits and f"Fit: {fits}"]
+
+
+def _wrapped(texts: list[str], width: int, ink: str) -> list[Line]:
+    return [line for text in texts if text for line in wrap(text, width, ink)]

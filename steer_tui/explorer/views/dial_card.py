@@ -46,6 +46,7 @@ class DialCardView(OnDials, Sheet):
         (info, most, least, slopes), half = card, section_width(width)
         scores_from, steering = self.scene.model.data.scores_from, self.scene.state.query.steering
         source = "your examples" if info.from_examples else f"scores: {scores_from}"
+        source = f"made from words · scores: {scores_from}" if info.from_words else source
         moved = [*([] if slopes.own is None else [(info.name, slopes.own)]), *slopes.drags.items()]
         method = (
             f"The change in a top-20's mean score for one notch of {steering} steering, measured "

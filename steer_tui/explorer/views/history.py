@@ -26,7 +26,7 @@ class HistoryView(Controls):
         key("add-title", "a", "add_title", "Add a title to the history", "Personas"),
         key("forget", "x", "forget", "Take it out of the history", "Personas"),
     ]
-    KEEPS = ("add-title",)
+    KEEPS = ANYWHERE = ("add-title",)
     FOOTER: ClassVar = {
         "add-title": "add",
         "forget": "remove",

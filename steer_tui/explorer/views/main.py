@@ -6,10 +6,11 @@ from textual.binding import BindingType
 
 from steer_tui.explorer.keys import FOCUS
 from steer_tui.explorer.panels.dials import DialControls
+from steer_tui.explorer.panels.drawing import cut
 from steer_tui.session.command import Change, Command
 from steer_tui.session.dial_commands import ChooseDial
 from steer_tui.session.scene import reading
-from steer_tui.session.state import MAIN_VIEW, State
+from steer_tui.session.state import MAIN_VIEW, MOST_RANK, TOP, State
 from steer_tui.session.workspace import Workspace
 
 
@@ -48,10 +49,21 @@ class MainView(DialControls):
         state, key = self.scene.state, self.host.keymap.label
         if self.host.playing is not None:
             return ""
+        if state.in_list:
+            return self._about_chosen()
         if not state.query.notches:
             turn = f"Press {key('right')} to turn {state.dial} up"
             return f"{turn}, or {key('ask')} to say what you want."
         means = (reading(self.scene.listing.items, tag) for tag in (state.watched, state.dial))
         if any(mean and mean.estimated for mean in means):
             return "~ marks a guess, where a title has no known score."
+        return f"{key('focus')} goes to the titles, to read about one or star it."
+
+    def _about_chosen(self) -> str:
+        """Its premise, where no card stands beside the list."""
+        chosen, key = self.scene.chosen, self.host.keymap.label
+        if self.scene.rank == TOP:
+            return f"{key('down')} goes on past the first {TOP}, as far as {MOST_RANK}."
+        if chosen and chosen.facts["about"] and not self.screen.query_one("CardPanel").size:
+            return cut(chosen.facts["about"], self.app.size.width - 4)
         return ""

@@ -7,6 +7,7 @@ from typing import ClassVar
 from rich.console import Console
 
 from engine import SteerError
+from engine.folders import home_folder
 from steer_tui.explorer.panels.drawing import Span
 from steer_tui.explorer.panels.sections import WORKING
 from steer_tui.explorer.panels.view import READING, Opener, Page, Sheet
@@ -41,7 +42,7 @@ class ReportView(Sheet):
 
     def _question(self, width: int) -> tuple[object, Callable[[], list[Page]]]:
         model = self.scene.model
-        path = model.home / "report" / "report.json"
+        path = (model.home or home_folder()) / "report" / "report.json"
         if not path.is_file():
             remedy = f"Make one with: steer-tui report --data {model.data.spec}"
             raise SteerError("No report has been made yet.", remedy)

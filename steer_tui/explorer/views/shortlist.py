@@ -8,11 +8,20 @@ from textual.binding import BindingType
 from engine import SteerError
 from steer_tui.explorer.flows.questions import confirm_overwrite, prompt_path
 from steer_tui.explorer.keys import FOCUS, key
-from steer_tui.explorer.panels.drawing import Line, Span, marked, padded, rule, short_title, wrap
+from steer_tui.explorer.panels.drawing import (
+    Line,
+    Span,
+    cut,
+    marked,
+    padded,
+    rule,
+    short_title,
+    wrap,
+)
 from steer_tui.explorer.panels.view import PAGE_LINES, Controls, Opener
 from steer_tui.session.persona_commands import Unstar
-from steer_tui.session.view_commands import GoToLine, ListSaved
-from steer_tui.wording import card_rows, title_of
+from steer_tui.session.view_commands import GoToLine, ListSaved, ShowCard
+from steer_tui.wording import title_of
 
 
 class ShortlistView(Controls):
@@ -20,10 +29,13 @@ class ShortlistView(Controls):
     OPENER = Opener("shortlist", "T", "Your shortlist", "Choose")
     BINDINGS: ClassVar[list[BindingType]] = [
         FOCUS,
+        key("starred-card", "enter", "card", "The starred title's card", "Choose"),
         key("unstar", "x", "unstar", "Take it off the shortlist", "Choose"),
         key("export-shortlist", "E", "export", "Export the shortlist", "Choose"),
     ]
+    ANYWHERE = ("export-shortlist",)
     FOOTER: ClassVar = {
+        "starred-card": "card",
         "unstar": "remove",
         "export-shortlist": "export",
         "save-persona": "save",
@@ -44,12 +56,17 @@ class ShortlistView(Controls):
         if self._ids:
             self.host.do(Unstar(f"id:{self._chosen}"))
 
+    def action_card(self) -> None:
+        if self._ids:
+            self.host.do(ShowCard(f"id:{self._chosen}"))
+
     def action_export(self) -> None:
         self.host.act(self._export())
 
     def hint(self) -> str:
         known = self._ids and self.scene.model.title(self._chosen)
-        return card_rows(self.scene.model.facts(self._chosen)).get("about", "") if known else ""
+        about = self.scene.model.facts(self._chosen)["about"] if known else None
+        return cut(about or "", self.app.size.width - 4)
 
     def draw(self, width: int, height: int) -> list[Line]:
         title = f"Shortlist of {self.scene.state.query.persona.title}"
@@ -85,4 +102,5 @@ class ShortlistView(Controls):
 
     def _row(self, n: int, width: int, chosen: bool) -> Line:
         title = short_title(title_of(self.scene.model, self._ids[n]), width - 4)
-        return marked(padded([Span("★ ", "dial"), Span(title)], width - 2), chosen, GoToLine(n + 1))
+        line = padded([Span("★ ", "dial"), Span(title)], width - 2)
+        return marked(line, chosen, ShowCard(f"id:{self._ids[n]}") if chosen else GoToLine(n + 1))
