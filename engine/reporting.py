@@ -25,7 +25,7 @@ def report(
     steering: Choices = (),
     taste: Choices = (),
     split: str | None = None,
-    test: str | Path | None = None,
+    test: object = None,
     seed: int | Iterable[int] = 0,
     sample: int | None = None,
     samples: Mapping[str, int] | None = None,
@@ -37,11 +37,11 @@ def report(
 
     `sample` is how many users each measures, unless `samples` has a number for its code.
     `steering` and `taste` take names or one's own objects, one or several. `split` is "random" or
-    "time"; or `test` is a table of held-out ratings. With several seeds, each trains the model too.
+    "time"; or `test` has held-out ratings, as a file or a data frame. With several seeds, each
+    trains the model too.
     """
     check_type("model", model, Recommender | str | PathLike)
     check_type("split", split, str | None)
-    check_type("test", test, str | PathLike | None)
     check_type("sample", sample, int | None)
     check_type("samples", samples, Mapping | None)
     check_type("judgements", judgements, str | PathLike | None)
@@ -54,9 +54,8 @@ def report(
         check_type(f"samples[{code!r}]", size, int)
     judged = read_judgements(Path(judgements).expanduser()) if judgements else []
     asked = entries(_listed(steering), _listed(taste))
-    held_out = None if test is None else Path(test).expanduser()
     # A slip here costs no training.
-    plan = Plan(texts("only", only), _seeds(seed), sizes, judged, asked, split, held_out)
+    plan = Plan(texts("only", only), _seeds(seed), sizes, judged, asked, split, _table(test))
     if not isinstance(model, Recommender):
         model = load(model, home=home, progress=progress)
     return run_report(model._built, plan, progress)
@@ -68,6 +67,14 @@ def _listed(choices: object) -> list[object]:
     if isinstance(choices, Iterable) and not alone:
         return list(choices)
     return [] if choices is None else [choices]
+
+
+def _table(test: object) -> object:
+    if test is None or isinstance(test, str | PathLike):
+        return None if test is None else Path(test).expanduser()
+    from engine.data.tables.frames import snapshot  # it loads DuckDB
+
+    return snapshot("test", test)
 
 
 def _seeds(seed: int | Iterable[int]) -> list[int]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 from typing import Any
 
 from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.plugins.controllers import STEERING, controller_for
 from engine.plugins.plugin import Kind, PluginError, version_of
+from engine.plugins.protocols import Taste
 from engine.plugins.scorers import TASTE, scorer_for
-from engine.scoring.scorer import Scorer
 from engine.scoring.scorers import DEFAULT_TASTE, SCORERS
 from engine.scoring.users import UserBatch
 from engine.steering.classic import Classic
@@ -20,22 +21,13 @@ from engine.steering.options import RerankOptions
 Factory = Callable[[UserBatch, RerankOptions | None, Sequence[Dial]], Controller]
 
 
-@dataclass(frozen=True, kw_only=True)
-class _WithScorer(RerankOptions):
-    own: Scorer
-
-    @property
-    def scorer(self) -> Scorer:
-        return self.own
-
-
 @dataclass(frozen=True)
 class Contender:
     """A way of steering, on one taste. Call it with users for their controller."""
 
     name: str
     factory: Factory
-    taste: str | Scorer = DEFAULT_TASTE  # a built-in one's name, or a plug-in's scorer
+    taste: str | Taste = DEFAULT_TASTE
     can_hold: bool = False
     # So that it does not lose a contest for want of a notch that its dial lacks.
     extra_notches: tuple[float, ...] = ()
@@ -44,10 +36,7 @@ class Contender:
     def __call__(
         self, users: UserBatch, options: RerankOptions | None = None, held: Sequence[Dial] = ()
     ) -> Controller:
-        options = options or RerankOptions()
-        if isinstance(self.taste, str):
-            return self.factory(users, replace(options, taste=self.taste), held)
-        return self.factory(users, _WithScorer(**vars(options), own=self.taste), held)
+        return self.factory(users, replace(options or RerankOptions(), taste=self.taste), held)
 
     @property
     def is_classic(self) -> bool:
@@ -70,7 +59,7 @@ class Entries:
 
     steering: Sequence[Contender] | None = None  # for E3 to E11; None: classic, as by default
     guests: Sequence[Contender] = ()  # who joins the built-in controllers in E12
-    tastes: dict[str, Scorer] = field(default_factory=dict)  # and who the baselines at rest
+    tastes: dict[str, str | Taste] = field(default_factory=dict)  # and who the baselines at rest
     sources: dict[str, str] = field(default_factory=dict)  # where each plug-in came from
     failures: dict[str, str] = field(default_factory=dict)  # those that could not be loaded
     flags: Sequence[str] = ()  # the same on the command line
@@ -104,9 +93,13 @@ def entries(steering: Iterable[object], taste: Iterable[object]) -> Entries:
         BUILT_IN.get(name) or Contender(name, kind, can_hold=kind.can_hold)
         for name, (_, kind) in resolved(STEERING, steering, controller_for).items()
     ]
-    tastes = resolved(TASTE, taste, scorer_for)
-    chosen = {name: name if name in SCORERS else scorer for name, (_, scorer) in tastes.items()}
-    chosen = chosen if taste else {DEFAULT_TASTE: DEFAULT_TASTE}
+    tastes = {
+        name: choice
+        if isinstance(choice, str | Taste)
+        else SimpleNamespace(name=name, predict=choice)
+        for name, (choice, _) in resolved(TASTE, taste, scorer_for).items()
+    }
+    chosen = tastes if taste else {DEFAULT_TASTE: DEFAULT_TASTE}
     runs = {
         one.name: one
         for way in (ways if steering else [BUILT_IN[DEFAULT_STEERING]])
@@ -116,12 +109,12 @@ def entries(steering: Iterable[object], taste: Iterable[object]) -> Entries:
         found,
         steering=list(runs.values()) if steering else None,
         guests=[replace(one, guest=True) for name, one in runs.items() if name not in BUILT_IN],
-        tastes={name: scorer for name, (_, scorer) in tastes.items() if name not in SCORERS},
+        tastes={name: choice for name, choice in tastes.items() if name not in SCORERS},
         flags=flags,
     )
 
 
-def _on(way: Contender, name: str, taste: str | Scorer) -> Contender:
+def _on(way: Contender, name: str, taste: str | Taste) -> Contender:
     if way.is_classic or name == DEFAULT_TASTE:
         return way
     return replace(way, name=f"{way.name} on {name}", taste=taste)

@@ -4,12 +4,13 @@ Simple baselines are hard to beat once they are tuned (Dacrema, Cremonesi and Ja
 plain EASE has its own λ, chosen within the training ratings.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints, top_rows
+from engine.data.dataset import Histories
 from engine.experiments import matching, measures
 from engine.experiments.blocks import Part, number, table
 from engine.experiments.contenders import BUILT_IN, CLASSIC, Contender
@@ -17,8 +18,10 @@ from engine.experiments.context import ExperimentContext, HoldoutModel
 from engine.experiments.estimate import Estimate
 from engine.experiments.phrases import counted
 from engine.experiments.ranking import TOP, ranked
-from engine.model.holdout import best_unseen, most_rated
+from engine.model.holdout import blocks
+from engine.model.model import Model
 from engine.scoring.scorers import DEFAULT_TASTE
+from engine.scoring.users import UserBatch
 
 
 def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Iterator[Part]:
@@ -28,11 +31,6 @@ def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Ite
     histories = model.dataset.histories
     stages = context.stages(histories)
     ease = stages.ease(stages.ease_settings(None, 0.0, model.factors.settings.seed))
-    by_ease = best_unseen(
-        lambda block: np.stack([ease.predict(block.items_of(n)) for n in range(len(block))]),
-        histories.take(users),
-        TOP,
-    )
     plain = BUILT_IN["rerank"]  # at rest, it adds nothing to its taste
     by_factors = "ALS" if model.factors.settings.trainer != "outside" else "the factors"
     others: list[Contender] = [
@@ -41,7 +39,12 @@ def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Ite
         replace(plain, name=DEFAULT_TASTE),
         *(replace(plain, name=name, taste=own) for name, own in context.entries.tastes.items()),
     ]
-    lists = {"most-rated": most_rated(histories, users, TOP), "plain EASE": by_ease}
+    counts = histories.item_counts.astype(np.float32)
+    baselines: dict[str, Callable[[Histories, int], Floats]] = {
+        "most-rated": lambda *_: counts,
+        "plain EASE": lambda people, n: ease.predict(people.items_of(n), people.weights_of(n)),
+    }
+    lists = {name: _best(model, users, score) for name, score in baselines.items()}
     lists |= context.each(others, lambda one: ranked(one, model, users, [{}])[0], "At rest")
     results = {
         "recall@20": {name: measures.recall(each, wanted) for name, each in lists.items()},
@@ -59,3 +62,14 @@ def parts(context: ExperimentContext, holdout: HoldoutModel, users: Ints) -> Ite
     )
     title = "At rest: paired differences"
     yield matching.paired_table("rest/paired", title, results, DEFAULT_TASTE, "taste")
+
+
+def _best(model: Model, users: Ints, score: Callable[[Histories, int], Floats]) -> Ints:
+    """Without what a controller would leave out, such as titles with a thumbs-down."""
+    lists = []
+    for block in blocks(len(users), model.dataset.n_items):
+        batch = UserBatch.of_users(model, users[block])
+        scores = np.stack([score(batch.histories, n) for n in range(len(batch))])
+        batch.exclude_seen(scores)
+        lists.append(top_rows(scores, TOP))
+    return np.concatenate(lists)

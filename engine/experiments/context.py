@@ -1,7 +1,7 @@
 """What every experiment works with: the model, samples of users, and models that saw less."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Bools, Ints
 from engine.cache.build import Built
 from engine.data.dataset import Histories, TagScores
+from engine.errors import SteerError
 from engine.experiments.blocks import Part, Sentence
 from engine.experiments.contenders import CLASSIC, Contender, Entries
 from engine.experiments.judgements import Judgement
@@ -52,6 +53,7 @@ class FixedSplit:
     parts: Split
     about: str
     facts: dict[str, str | int]
+    set_aside: Histories | None  # the dislikes that training may know of
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +183,10 @@ class ExperimentContext:
         model = holdout.model
         stages = self.stages(model.dataset.histories, tags)
         probed = replace(model, dataset=stages.dataset, directions=self._directions(model, tags))
-        settings = model.ease.settings if model.ease else None
+        settings, recipe = model.ease.settings if model.ease else None, model.recipe
+        stated = recipe.ease_regularization, recipe.tag_weight
+        if settings and astuple(settings) != stated:  # they were chosen with every tag in view
+            settings = stages.ease_settings(*stated, model.factors.settings.seed)
         return stages.with_hybrid(self._on_fitted_dials(probed), settings)
 
     def with_hidden_scores(self, holdout: HoldoutModel, hidden: Bools) -> Model:
@@ -219,7 +224,12 @@ class ExperimentContext:
 
     def _whole(self, parts: Split) -> Model:
         options = replace(options_of(self.built), seed=self.model.factors.settings.seed)
-        return self.stages(parts.train).model(options)
+        stages = self.stages(parts.train)
+        try:
+            return stages.model(options)
+        except SteerError:  # on fewer ratings no tag counts as encoded, but the dials are given
+            model = stages.steerable(stages.factors(options))
+            return stages.with_hybrid(model, stages.ease_settings(None, None, options.seed))
 
     def _directions(self, model: Model, tags: TagScores) -> Directions:
         """Of the dials alone, which is far quicker, unless a plug-in may want the others."""

@@ -16,7 +16,7 @@ from engine.experiments.estimate import Estimate
 from engine.experiments.measures import ndcg, recall
 from engine.experiments.phrases import counted
 from engine.model.als import most_factors
-from engine.model.factors import EPOCHS, Factors
+from engine.model.factors import Factors
 from engine.model.holdout import RECALL_AT, Split, best_unseen
 from engine.model.selection import MOST_FACTORS, Choice, choose_factors
 
@@ -66,8 +66,8 @@ def _choice_of_k(context: ExperimentContext) -> Iterator[Part]:
         f"The share of held-out {context.nouns} that the model's top-20 finds, for "
         f"{counted(len(graded[0]), 'user')} in each of {SPLITS} {each}s; the error is between "
         f"{each}s. {_about(context, splits[0])} Implicit ALS with "
-        f"confidence {settings.confidence:g}, {EPOCHS} epochs and regularization "
-        f"{settings.regularization:g} at every k.",
+        f"confidence {settings.confidence:g}, {settings.epochs} epochs and "
+        f"regularization {settings.regularization:g} at every k.",
         [number("k", 0), number("recall@20", 4), number("NDCG@10", 4)]
         + [number(f"{each} {n + 1}", 4) for n in range(SPLITS)],
         [

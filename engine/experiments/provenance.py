@@ -15,7 +15,6 @@ from engine.experiments.context import ExperimentContext
 from engine.experiments.phrases import counted, listed
 from engine.experiments.refitting import options_of, why_no_training
 from engine.experiments.report import Provenance, Setting, Setup
-from engine.model.factors import EPOCHS
 from engine.model.holdout import GRADED_USERS, HELD_OUT_SHARE
 from engine.model.model import Model
 
@@ -67,7 +66,8 @@ def provenance(
 
 def data_hash(dataset: Dataset) -> str:
     """Of what was read, so the order of rows and the format of the files make no difference."""
-    arrays = [getattr(dataset.histories, field.name) for field in fields(dataset.histories)]
+    both = (dataset.histories, dataset.set_aside)
+    arrays = [getattr(each, field.name) for each in both if each for field in fields(each)]
     arrays = [each for each in (*arrays, dataset.tags.scores) if isinstance(each, np.ndarray)]
     # NaN has many bit patterns, and the width of an integer goes by the platform.
     plain = [
@@ -94,11 +94,12 @@ def _split(context: ExperimentContext) -> dict[str, Setting]:
 
 def _settings(context: ExperimentContext) -> dict[str, Setting]:
     model = context.model
-    found: dict[str, Setting] = {"epochs": EPOCHS} | asdict(model.factors.settings)
+    found: dict[str, Setting] = asdict(model.factors.settings)
     if model.ease:
         found |= {f"ease_{name}": value for name, value in asdict(model.ease.settings).items()}
     found |= {f"build_{name}": value for name, value in asdict(options_of(context.built)).items()}
     found |= {
+        "rating": model.recipe.rating,
         "min_item_ratings": model.recipe.min_item_ratings,
         "pool": ", ".join(model.recipe.pool),
     }

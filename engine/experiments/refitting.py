@@ -35,13 +35,18 @@ def options_of(built: Built) -> BuildOptions:
     return chosen_options(built.model.recipe, built.home)
 
 
-def on_training_part(built: Built, train: Histories, progress: Progress) -> Built:
+def on_training_part(
+    built: Built, train: Histories, set_aside: Histories | None, progress: Progress
+) -> Built:
     """The whole build again, so that no setting, direction or dial has seen the other part."""
-    if len(train.items) == len(built.model.dataset.histories.items):
-        return built
+    dataset = built.model.dataset
+    if len(train.items) == len(dataset.histories.items):
+        return replace(
+            built, model=replace(built.model, dataset=replace(dataset, set_aside=set_aside))
+        )
     if reason := why_no_training(built.model):
         raise SteerError(reason, "Give --test a table of ratings that the data does not hold.")
-    data = built.data.changed(histories=train)
+    data = built.data.changed(histories=train, set_aside=set_aside)
     model = stages_on(built, data.dataset, progress).model(options_of(built))
     return replace(built, data=data, model=model)
 

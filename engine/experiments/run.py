@@ -50,7 +50,7 @@ class Plan:
     judgements: Sequence[Judgement] = ()
     entries: Entries = field(default_factory=Entries)
     split: str | None = None
-    test: Path | None = None
+    test: object = None  # a Path, or a data frame
 
     def __post_init__(self) -> None:
         known = known_experiments()
@@ -101,7 +101,9 @@ def run_report(built: Built, plan: Plan, progress: Progress = silent) -> Report:
     chosen = {code: e for code, e in known_experiments().items() if code in (plan.only or [code])}
     sizes = {code: plan.samples.get(code, each.sample) for code, each in chosen.items()}
     fixed = _fixed_split(built, plan, progress)
-    trained = on_training_part(built, fixed.parts.train, progress) if fixed else built
+    trained = (
+        on_training_part(built, fixed.parts.train, fixed.set_aside, progress) if fixed else built
+    )
     sections: dict[str, dict[int, Section]] = {code: {} for code in chosen}
     timings: Counter[str] = Counter()
     failures, several = dict(plan.entries.failures), len(plan.seeds) > 1

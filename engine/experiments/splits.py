@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 from engine.cache.store import digest
 from engine.data.columns import DAT_COLUMNS, SPELLINGS
 from engine.data.dataset import Dataset, Histories
+from engine.data.feedback import ABSENT, DISLIKE, UNRATED, Meaning, Tally, rating_column
 from engine.data.ids import UNKNOWN, rows_of
 from engine.data.recipe import Recipe
 from engine.data.scale import top_of_scale
@@ -59,18 +60,19 @@ def by_time(recipe: Recipe, dataset: Dataset) -> FixedSplit:
     if undated.any():
         about += f" With no time, {counted(int(undated.sum()), 'rating')} count as the oldest."
     parts = Split(histories.keep(~held), histories.keep(held))
-    return FixedSplit("time", parts, about, {"undated": int(undated.sum())})
+    cuts = np.full(len(histories), np.inf)
+    np.minimum.at(cuts, histories.owners[held], when[held])
+    aside = _aside_without(dataset, pairs[moments >= cuts[pairs // dataset.n_items]])
+    return FixedSplit("time", parts, about, {"undated": int(undated.sum())}, aside)
 
 
-def from_table(recipe: Recipe, dataset: Dataset, test: Path) -> FixedSplit:
-    """Holds out the rows of `test`. Those that the data has too are taken out of training."""
+def from_table(recipe: Recipe, dataset: Dataset, test: object) -> FixedSplit:
+    """Holds out the rows of a file or a data frame. Any that the data has too leave training."""
 
     with table_reader() as reader:
         files = SourceFiles(recipe, reader)
-        named, usual = files.spellings("ratings"), SPELLINGS["ratings"]
-        spellings = {role: (*named[role], *usual[role]) for role in usual}
-        table = reader.open_member(test.parent, test.name, spellings, DAT_COLUMNS["ratings"])
-        users, items, stars = _test_rows(files, table)
+        table = _opened(files, test)
+        users, items, stars, wanted = _test_rows(files, table)
     histories, pairs = dataset.histories, _pairs(dataset, users, items)
     known = pairs != UNKNOWN
     entries = _entries(histories, pairs)
@@ -78,38 +80,77 @@ def from_table(recipe: Recipe, dataset: Dataset, test: Path) -> FixedSplit:
     trained[entries[entries != UNKNOWN]] = False
     train = histories if trained.all() else histories.keep(trained)
     known &= train.lengths[pairs // histories.n_items] > 0
-    if not known.any():
+    if not (wanted := wanted & known).any():
         raise SteerError(
             f"No row of {table.path} names a user and a {recipe.noun} that are in training.",
             "It must use the data's own ids, and leave its users some ratings to train on.",
         )
-    held_out = _histories(pairs[known], stars[known], histories)
+    held_out = _histories(pairs[wanted], stars[wanted], histories)
     shared, unknown = int((~trained).sum()), int((~known).sum())
     about = f"From {table.path.name}: {counted(len(held_out.items), 'rating')} held out."
     if shared:
         about += f" The data has {shared:,} of its rows too, which are taken out of training."
     if unknown:
         about += f" Left out: {counted(unknown, 'row')} whose user or {recipe.noun} is untrained."
+    if against := int((known & ~wanted).sum()):
+        about += f" Not graded: {counted(against, 'row')} with a dislike or no interaction."
     facts: dict[str, str | int] = {
         "hash": digest(held_out.starts.astype("<i8"), held_out.items, held_out.stars),
         "taken_out_of_training": shared,
         "unknown_rows": unknown,
     }
-    return FixedSplit("file", Split(train, held_out), about, facts)
+    return FixedSplit("file", Split(train, held_out), about, facts, _aside_without(dataset, pairs))
 
 
-def _test_rows(files: SourceFiles, table: Table) -> tuple[Coded, Coded, Floats]:
-    """Stars go by the scale of the training ratings: a small test set may lack its top."""
+def _opened(files: SourceFiles, test: object) -> Table:
+    """Its columns may be named as those of the ratings are, or in any usual way."""
+    named, reader = files.spellings("ratings"), files.reader
+    spellings = {role: (*named[role], *usual) for role, usual in SPELLINGS["ratings"].items()}
+    if not isinstance(test, Path):
+        return reader.open_frame(test, "test", spellings)
+    return reader.open_member(
+        test.parent,
+        test.name,
+        spellings,
+        DAT_COLUMNS["ratings"],
+        unheaded=files.unheaded("ratings"),
+    )
 
-    ids, column = [table.require("user"), table.require("item")], table.find("rating")
-    (users, items), ratings = table.arrays(ids, [] if column is None else [column])
-    training = files.open("ratings")
-    if column is None or (own := training.find("rating")) is None:
-        return users, items, np.full(len(users.codes), np.nan, np.float32)
-    _, (seen,) = training.arrays([training.require("user")], [own])
-    both = {column: np.concatenate([ratings[0], seen])}
-    top = top_of_scale(table, both, files.recipe.best_rating, "best_rating")
-    return users, items, np.maximum(ratings[0] * np.float32(5 / top), 0)
+
+def _test_rows(files: SourceFiles, table: Table) -> tuple[Coded, Coded, Floats, Bools]:
+    """Users, items, stars, and which rows are interactions at all.
+
+    A value means what it does among the training ratings: a small test set may lack their top.
+    """
+    recipe, ids = files.recipe, [table.require("user"), table.require("item")]
+    column = rating_column(table, table.holds_numbers)
+    (users, items), numbers = table.arrays(ids, [] if column is None else [column], ids[:1])
+    unrated = np.full(len(users.codes), np.nan, np.float32)
+    if column is None:
+        return users, items, unrated, np.isnan(unrated)
+    values, training = numbers[0], files.open("ratings")
+    if recipe.rating == "counts":
+        return users, items, unrated, ~(values <= 0)
+    every, user = values, [training.require("user")]
+    if (own := rating_column(training, training.holds_numbers)) is not None:
+        every = np.append(values, training.arrays(user, [own], user)[1][0])
+    top = top_of_scale(table, {column: every}, recipe.best_rating, "best_rating")
+    cases = every == 0, every < 0, np.isnan(every), every == 1, every > 0
+    zeros, negatives, blanks, ones, positives = (int(marked.sum()) for marked in cases)
+    meaning = Meaning.of(Tally(zeros, negatives, blanks, ones, positives, False), recipe)
+    stars, wanted = values * np.float32(5 / (top or 5)), np.ones(len(values), bool)
+    for marked, taken in ((values == 0, meaning.zero), (values < 0, meaning.negative)):
+        stars[marked] = np.nan if taken == UNRATED else 0
+        wanted[marked] = taken not in (ABSENT, DISLIKE)
+    return users, items, stars, wanted
+
+
+def _aside_without(dataset: Dataset, pairs: Ints) -> Histories | None:
+    """Dislikes shape the default taste, so those from the graded side must not stay."""
+    if (aside := dataset.set_aside) is None:
+        return None
+    own = aside.owners.astype(np.int64) * dataset.n_items + aside.items
+    return aside.keep((aside.items >= dataset.n_items) | ~np.isin(own, pairs))
 
 
 def _pairs(dataset: Dataset, users: Coded, items: Coded) -> Ints:

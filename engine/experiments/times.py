@@ -31,7 +31,7 @@ def rows_with_times(table: Table, ids: list[int], column: int) -> tuple[list[Cod
             SELECT *, (n // {RANKS})::VARCHAR AS c{high}, (n % {RANKS})::VARCHAR AS c{low}
             FROM (SELECT *, {rank} AS n FROM (SELECT *, {moment} AS moment FROM {table.view}))"""
         )
-    coded, (highs, lows) = replace(table, view="timed").arrays(ids, [high, low])
+    coded, (highs, lows) = replace(table, view="timed").arrays(ids, [high, low], may_be_blank=ids)
     return coded, highs.astype(np.float64) * RANKS + lows
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine.errors import SteerError
+from engine.experiments.e13_agreement import CORE
 from engine.experiments.judgements import Judgement, read_judgements
 from engine.experiments.run import Plan, run_report
 from tests.experiments.world import write_csv
@@ -68,7 +69,8 @@ def test_a_broken_file_says_what_is_wrong(header, rows, problem, tmp_path):
 
 def test_the_films_scores_agree_with_people(film_build, shared):
     section = agreement(film_build, shared("data/soft-attributes/soft-attributes.csv"))
-    *tags, pooled = section.table("agreement").records()
-    assert len(tags) == 7
+    found = {row["tag"]: row for row in section.table("agreement").records()}
+    assert found.keys() >= set(CORE)
+    pooled = found.get("core tags", found["all tags"])
     assert pooled["tag scores"].mean >= 0.77
     assert pooled["direction"].mean > 0.7

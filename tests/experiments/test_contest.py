@@ -1,12 +1,17 @@
 """Matching and grading in E12, on lists written out by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from engine.data.dataset import Histories
-from engine.experiments import matching
+from engine.experiments import contest_frontier, matching
+from engine.experiments.blocks import Finding
 from engine.experiments.contest import Run, Setting, cross_talk, leaders
+from engine.experiments.contest_cross_talk import ratios
+from engine.experiments.contest_fit import history_centres, newcomer_fit
 
 SCORES = np.array([[0.0, 0.2, 0.4, 1.0]])
 HIDDEN = np.array([False, True, True, False])
@@ -66,3 +71,41 @@ def test_a_tie_is_judged_user_by_user():
     users = np.arange(8.0)  # they differ far more than the controllers do
     values = {"behind": users - 0.01, "best": users, "level": users + np.tile([1, -1.1], 4)}
     assert leaders({name: each[None] for name, each in values.items()}) == ["best", "level"]
+
+
+def test_the_frontier_ends_where_the_weakest_does_and_its_area_is_worked_out_by_hand():
+    early, late = run([0, 1], [1, 2]), run([0, 1], [0, 2], [1, 2], [2, 3])
+    parts = contest_frontier.parts("k", "T", {"calibrated": early, "late": late})
+    frontier = next(part for part in parts if getattr(part, "key", "") == "k/frontier").to_dict()
+    assert frontier["largest response"] == pytest.approx([0.2, 0.6])
+    # Recall falls from 1 to 0 over the whole 0.2, or over its second half.
+    assert frontier["area"] == pytest.approx([0.1, 0.15])
+    assert frontier["mean recall@20"] == pytest.approx([0.5, 0.75])
+
+
+def test_intent_recall_counts_only_the_wanted_titles_that_have_the_tag():
+    assert np.isnan(STEADY.intent_recall).all()
+    both = replace(STEADY, wanted=Histories.of([{0: 5.0, 3: 5.0}], 4))
+    assert_allclose(both.intent_recall.ravel(), [0, 0, 1])
+
+
+def test_fit_to_taste_is_that_of_the_newcomers_alone():
+    labels = np.array([[1.0, 0], [1, 0], [0.6, 0.8], [0, 1]])
+    centres = history_centres(Histories.of([{0: 5.0}], 4), labels)
+    assert_allclose(newcomer_fit(STEADY, Setting((0, 1), 0.5), labels, centres), [0.6])
+    assert_allclose(newcomer_fit(STEADY, Setting((1, 2), 0.5), labels, centres), [1.2 / 3])
+
+
+def test_cross_talk_over_the_pool_is_relative_to_each_dials_own_move():
+    moves = np.array([[0.10, 0.01], [0.02, 0.04], [-0.05, 0.08]])
+    assert_allclose(ratios(moves), [[np.nan, 0.25], [0.2, np.nan], [0.5, 2]])
+
+
+def test_a_default_that_is_beaten_is_said_to_be():
+    users = np.arange(8.0)[None]
+    [lost] = matching.winners("Here", {"recall": {"calibrated": users, "rerank": users + 0.1}})
+    assert lost == Finding(
+        "Here, rerank wins on recall (3.600). The default is beaten on recall (3.500).", False
+    )
+    [won] = matching.winners("Here", {"recall": {"calibrated": users, "rerank": users - 0.1}})
+    assert won == Finding("Here, calibrated wins on recall (3.500).", True)

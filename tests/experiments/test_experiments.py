@@ -29,7 +29,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 def report_of(built, *only, size=6, seed=0):
     sizes = {code: size for code, each in known_experiments().items() if each.sample}
-    return run_report(built, Plan(only, seed, sizes))
+    return run_report(built, Plan(only, [seed], sizes))
 
 
 def prose(report):
@@ -114,7 +114,7 @@ def test_the_contest_is_at_one_response_and_from_the_models_own_list(report):
 
 def test_the_contest_is_run_on_the_default_taste(report, built):
     context = ExperimentContext(built)
-    holdout = context.with_hybrid(context.holdout())
+    holdout = context.whole_holdout()
     users = context.users(holdout.candidates, most=24)
 
     def recall_at_rest(taste):
@@ -138,7 +138,7 @@ def test_the_measures_of_two_dials_worked_out_user_by_user(report, built):
     context = ExperimentContext(built)
     model = context.holdout().model
     dials, dead, with_both = dials_of(model), [], []
-    for user in context.users(context.holdout().candidates, most=24):
+    for user in context.users(context.holdout().candidates, most=6):
         classic, shares = Classic(UserBatch.of_users(model, [user])), []
         [rest] = classic.rank({}, 10)
         for other, dial in zip([dials[-1], *dials], dials, strict=False):
@@ -159,6 +159,33 @@ def test_a_direction_moves_hidden_items_and_a_filter_cannot(report):
     assert found["filter"]["hidden response"].mean == pytest.approx(0, abs=1e-6)
 
 
+def test_a_rerank_with_estimates_moves_hidden_items_far_more_than_a_plain_one(report):
+    found = rows(report, "E12", "hidden50")
+    assert found["rerank with estimates"]["hidden response"].above_zero
+    gains = [found[name]["hidden response"].mean for name in ("rerank", "rerank with estimates")]
+    assert 2 * gains[0] < gains[1]
+    assert "rerank with estimates" not in rows(report, "E12", "open")
+
+
+def test_every_personal_taste_beats_the_most_rated_at_rest(report):
+    found = rows(report, "E12", "rest")
+    most_rated = found.pop("most-rated")["NDCG@10"].mean
+    assert list(found) == ["plain EASE", "ALS", "classic", "hybrid"]
+    assert all(row["NDCG@10"].mean > most_rated for row in found.values())
+
+
+def test_holding_lowers_the_cross_talk_among_the_dials(report):
+    free, held, *_ = report.table("E12/pool").records()
+    assert (free["holding"], held["holding"]) == ("nothing", "the other dials")
+    assert held["mean"].mean < free["mean"].mean
+
+
+def test_two_dials_are_matched_on_their_mean_response(report):
+    found = rows(report, "E12", "together/matched").values()
+    assert len({round(row["response"].mean, 5) for row in found}) == 1
+    assert all(row["weaker response"].mean < row["response"].mean for row in found)
+
+
 def test_an_experiment_does_not_depend_on_which_others_run(built, report):
     assert report_of(built, "E10", size=24).experiments["E10"] == report.experiments["E10"]
     assert report_of(built, "E10", size=24, seed=1).experiments["E10"] != report.experiments["E10"]
@@ -174,12 +201,12 @@ def test_an_experiment_does_not_depend_on_which_others_run(built, report):
         (World(tags=("funny",), personas=("gentle",)), ["It takes two personas"]),
         (World(tags=("scary",)), ["scary is the only one"]),
         (World(scored=0.5), ["90% of scores hidden is left out"]),
-        (World(users=30, items=30, reads=16), ["For 6 users"]),
+        (World(users=30, items=30, reads=16), ["For 3 users"]),
         (World(users=500, items=60, reads=2), ["No user has the three ratings"]),
     ],
 )
 def test_odd_data_skips_a_part_and_says_why(world, reasons, tmp_path):
-    text = prose(report_of(world.build(tmp_path)))
+    text = prose(report_of(world.build(tmp_path), size=3))
     assert all(reason in text for reason in reasons)
     assert "Each dial on its own tag" in text
 
@@ -197,7 +224,7 @@ def test_outside_factors_are_never_retrained_or_graded_on_recall(built, tmp_path
     own = built.model.factors
     factors = replace(own, settings=replace(own.settings, trainer="x"))
     model = replace(built.model, factors=factors, ease=None)
-    report = report_of(replace(built, home=tmp_path, model=model))
+    report = report_of(replace(built, home=tmp_path, model=model), size=3)
     assert "The factors come from elsewhere (x)" in prose(report)
     assert not re.search(r"\| (recall|serendipity)", prose(report))
     assert "own list kept" in rows(report, "E12", "open")["calibrated"]

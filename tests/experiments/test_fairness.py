@@ -8,15 +8,15 @@ from numpy.testing import assert_array_equal
 from engine.cache.stages import CachedStages
 from engine.cache.store import Store
 from engine.data.dataset import Histories, TagScores
-from engine.experiments import ranking
-from engine.experiments.contest import CONTESTANTS, contest
+from engine.experiments import contest_fit, ranking
+from engine.experiments.contenders import entries
+from engine.experiments.contest import contest, contestants
 from engine.experiments.contest_hidden import hidden_items
 from engine.experiments.context import ExperimentContext
 from engine.experiments.pairs import opposed_pairs
 from engine.experiments.run import Plan, run_report
 from engine.model import als, fit
 from engine.model.holdout import Split
-from engine.progress import silent
 from engine.recommender import Recommender
 from engine.steering.classic import Classic
 
@@ -44,8 +44,8 @@ def with_spare_tag(built, home, flipped):
     return ExperimentContext(with_data(built, home, tags=changed))
 
 
-def every_list(model):
-    return [ranking.swept(steering, model, USERS, (0, 2)) for steering in CONTESTANTS.values()]
+def every_list(context, model):
+    return [ranking.swept(one, model, USERS, (0, 2)) for one in contestants(context, model)]
 
 
 def spy_on(monkeypatch, module, name):
@@ -75,7 +75,7 @@ def test_only_the_contest_fits_the_hybrid(built, tmp_path):
 
 def test_other_held_out_ratings_give_the_same_model_and_lists(built, tmp_path, monkeypatch):
     context = ExperimentContext(built)
-    holdout, parts = context.with_hybrid(context.holdout()), context.split(0)
+    holdout, parts = context.whole_holdout(), context.split(0)
     n_items = parts.train.n_items
     unread = [np.setdiff1d(np.arange(n_items), parts.train.items_of(u))[:3] for u in range(70)]
     swapped = Histories.of([dict.fromkeys(rows.tolist(), 1.0) for rows in unread], n_items)
@@ -84,20 +84,22 @@ def test_other_held_out_ratings_give_the_same_model_and_lists(built, tmp_path, m
     )
     other_context = ExperimentContext(with_data(built, tmp_path, histories=whole))
     monkeypatch.setattr(ExperimentContext, "split", lambda *_: Split(parts.train, swapped))
-    other = other_context.with_hybrid(other_context.holdout())
+    other = other_context.whole_holdout()
 
     assert pairs_of(other.held_out) != pairs_of(holdout.held_out)
     assert not pairs_of(holdout.held_out) & pairs_of(holdout.model.dataset.histories)
     assert_array_equal(other.model.factors.items, holdout.model.factors.items)
     assert_array_equal(other.model.ease.weights, holdout.model.ease.weights)
     assert_array_equal(other.model.space.counts, parts.train.item_counts)
-    for ours, theirs in zip(every_list(holdout.model), every_list(other.model), strict=True):
+    for ours, theirs in zip(
+        every_list(context, holdout.model), every_list(context, other.model), strict=True
+    ):
         assert_array_equal(ours, theirs)
 
 
 def test_the_contests_taste_knows_tags_that_are_not_dials(built, tmp_path):
     context = with_spare_tag(built, tmp_path, flipped=False)
-    model = context.with_hybrid(context.holdout()).model
+    model = context.whole_holdout().model
     assert "spare" not in model.reference_dials
     assert_array_equal(model.profiles.vectors, context.model.profiles.vectors)
 
@@ -108,11 +110,13 @@ def test_other_hidden_scores_give_the_same_taste_and_lists(built, tmp_path):
     flipped = with_spare_tag(built, tmp_path / "flipped", flipped=hidden)
     assert (plain.holdout().model.dial("scary").known != flipped.model.dial("scary").known).any()
 
-    ours, theirs = (each.with_hidden_scores(each.holdout(), hidden) for each in (plain, flipped))
+    ours, theirs = (
+        each.with_hidden_scores(each.whole_holdout(), hidden) for each in (plain, flipped)
+    )
     every_tag = plain.model.dataset.tags.scores
     assert_array_equal(ours.profiles.scores, np.where(hidden, np.nan, every_tag))
     assert_array_equal(ours.ease.weights, theirs.ease.weights)
-    for first, second in zip(every_list(ours), every_list(theirs), strict=True):
+    for first, second in zip(every_list(plain, ours), every_list(flipped, theirs), strict=True):
         assert_array_equal(first, second)
 
 
@@ -122,8 +126,9 @@ def test_directions_alone_cannot_see_known_scores(built):
     flipped = TagScores(dataset.tags.names, 1 - dataset.tags.scores)
     misinformed = replace(model, dataset=replace(dataset, tags=flipped))
     wanted = dataset.histories.take(USERS)
+    context = ExperimentContext(built)
     ours, theirs = (
-        contest(each, model, USERS, wanted, (-2, 0, 0.5, 3), silent, "")
+        contest(context, contestants(context, model), each, model, USERS, wanted, (0, 0.5, 3), "")
         for each in (model, misinformed)
     )
     assert_array_equal(ours["directions alone"].lists, theirs["directions alone"].lists)
@@ -149,3 +154,21 @@ def test_pairs_are_opposed_and_share_nobody(built):
     first, second = built.model.space.centroids(built.model.dataset.histories)[pairs]
     assert len(np.unique(pairs)) == 24
     assert ((first * second).sum(1) <= 0).all()
+
+
+def test_no_controller_sees_the_labels_that_grade_fit_to_taste(built, tmp_path):
+    tags, seen = built.model.dataset.tags, set()
+    spare = np.random.default_rng(0).random((4, tags.scores.shape[1]), np.float32)
+    more = TagScores([*tags.names, *"wxyz"], np.vstack([tags.scores, spare]))
+
+    def spy(taste, dials, context):
+        seen.update(context.tag_names)
+        return taste + sum(notch * context.tag(name) for name, notch in dials.items())
+
+    context = ExperimentContext(with_data(built, tmp_path, tags=more), entries=entries([spy], []))
+    holdout = context.whole_holdout()
+    rivals = contestants(context, holdout.model)
+    *_, fits, _ = contest_fit.parts(context, holdout, USERS, rivals)
+    withheld = {more.names[row] for row in contest_fit.withheld_labels(context.model, 0)}
+    assert len(withheld) >= 2 and seen == set(more.names) - withheld
+    assert fits.to_dict()["controller"] == [one.name for one in rivals]

@@ -1,6 +1,7 @@
 """`steer-tui report`, as a user runs it."""
 
 import json
+import shlex
 from html import escape
 
 import pytest
@@ -98,6 +99,12 @@ def test_only_and_sample_sizes(first, shop, tmp_path):
         (["--sample", "1"], "too small"),
         (["--sample", "E2=50"], "E2 takes no sample"),
         (["--sample", "E6=50"], "no experiment “E6”"),
+        (["--steering", "clasic"], "Did you mean: classic"),
+        (["--taste", "good"], "no taste “good”"),
+        (["--split", "user"], "no split “user”"),
+        (["--test", "absent.csv"], "There is no file"),
+        (["--test", __file__, "--split", "time"], "not both"),
+        (["--tables", "xlsx"], "no form of table"),
         (["--seed", "-1"], "out of range"),
         (["--judgements", "absent.csv"], "There is no file"),
         (["--out", f"{__file__}/below"], "Cannot write"),
@@ -107,3 +114,15 @@ def test_a_mistake_is_named_before_anything_is_built(options, problem, shop, tmp
     result = report(shop, tmp_path, *options)
     assert result.exit_code == 2 and problem in result.stderr
     assert not (tmp_path / "cache").exists()
+
+
+def test_each_table_is_written_and_the_recorded_command_repeats_the_report(first, shop, tmp_path):
+    options = ["--only", "E10", "--steering", "filter,classic", "--seed", 2, "--seed", 1]
+    report(shop, first[1], *options, "--tables", "csv", "--tables", "latex", "--out", tmp_path)
+    saved = load_report(tmp_path / "report.json")
+    assert "E10/recall/seeds" in saved.tables
+    assert {path.name for path in (tmp_path / "tables").iterdir()} == {
+        f"{name.replace('/', '-')}.{suffix}" for name in saved.tables for suffix in ("csv", "tex")
+    }
+    report(shop, first[1], *shlex.split(saved.provenance.command)[4:], "--out", tmp_path / "again")
+    assert numbers(tmp_path / "again") == numbers(tmp_path)

@@ -25,9 +25,10 @@ from engine.experiments.blocks import (
     number,
     table,
 )
+from engine.experiments.cells import shown
 from engine.experiments.estimate import Estimate
 from engine.experiments.report import Report, Section, Setup
-from steer_tui.report import cells, charts
+from steer_tui.report import charts
 from steer_tui.report.files import write_report
 from steer_tui.report.html import html_page
 from steer_tui.report.markdown import markdown, plain
@@ -96,7 +97,7 @@ class Page(HTMLParser):
     ],
 )
 def test_how_a_cell_reads(cell, column, text):
-    assert str(cells.shown(cell, column)) == text
+    assert str(shown(cell, column)) == text
 
 
 def test_a_table_drops_nan_and_empty_columns():

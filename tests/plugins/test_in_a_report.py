@@ -1,0 +1,103 @@
+"""A researcher's own controller and scorer on the bench."""
+
+import json
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import engine
+from steer_tui.cli.main import app
+from tests.experiments.world import World
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    return World(users=40, items=50).write(tmp_path_factory.mktemp("plugins") / "shop")
+
+
+@pytest.fixture(scope="module")
+def model(shop):
+    return engine.load(shop, home=shop.parent / "home")
+
+
+class Mine:
+    def __init__(self, gain=0.1):
+        self.gain = gain
+
+    def steer(self, taste, dials, context):
+        return taste + sum(self.gain * notch * context.tag(d) for d, notch in dials.items())
+
+
+def fragile(taste, dials, context):
+    return taste[0] if dials else taste
+
+
+def idle(taste, dials, context):
+    return taste
+
+
+def by_name(table):
+    return {row[0]: row[1:] for row in table.rows}
+
+
+def test_a_controller_of_ones_own_is_measured_as_its_built_in_twin(model):
+    report = engine.report(model, steering=["rerank", Mine()], sample=4)
+    assert report.provenance.steering == ["rerank", "Mine"]
+    assert report.provenance.plugins["Mine"].endswith(".Mine(gain=0.1)")
+    for name in ("E3/steerability", "E4/watched", "E8/overall", "E9/dials", "E10/recall"):
+        ours, theirs = (
+            [row[1:] for row in report.table(name).rows if row[0] == steering]
+            for steering in ("Mine", "rerank")
+        )
+        assert ours and ours == theirs
+    for name in ("E7/options", "E11/placements", "E12/open", "E12/open/frontier", "E12/hidden50"):
+        assert "Mine" in by_name(report.table(name))
+    for name in ("E12/presses", "E12/together"):
+        assert by_name(report.table(name))["Mine"] == by_name(report.table(name))["rerank"]
+
+
+def test_one_that_fails_or_does_nothing_takes_nothing_else_down(model):
+    plain = engine.report(model, only="E12", sample=4)
+    report = engine.report(model, only=["E3", "E12"], steering=[fragile, idle], sample=4)
+    assert list(report.failures) == ["fragile"] and "shape" in report.failures["fragile"]
+    assert list(by_name(report.table("E3/steerability"))) == ["idle"]
+    assert report.table("E12/open") == plain.table("E12/open")
+    said = " ".join(finding.text for finding in report.experiments["E12"].findings)
+    assert "fragile is left out" in said and "idle raises no score" in said
+
+
+def test_a_scorer_is_fitted_and_asked_without_what_is_graded(model):
+    asked = []
+
+    class Cheat:
+        def fit(self, training):
+            self.size = training.ratings.nnz
+
+        def predict(self, histories, context):
+            asked.append((len(histories), self.size, histories.sum(1).max()))
+            return np.broadcast_to(context.counts, histories.shape)
+
+    report = engine.report(model, only="E12", taste=Cheat(), sample=4)
+    graded = [each for people, *each in asked if people > 1]  # the personas are not graded
+    assert graded and all(size <= 40 * 11 and longest <= 11 for size, longest in graded)  # of 14
+    rest = by_name(report.table("E12/rest"))
+    assert rest["Cheat"] == rest["most-rated"]
+    assert "calibrated on Cheat" in by_name(report.table("E12/open"))
+
+
+def test_two_objects_need_two_names(model):
+    with pytest.raises(engine.SteerError, match="called “Mine”"):
+        engine.report(model, steering=[Mine(1), Mine(2)])
+
+
+@pytest.mark.usefixtures("installed")
+def test_the_command_names_a_package_that_cannot_load_and_goes_on(model, shop, tmp_path):
+    options = ["--steering", "faulty_import", "--steering", "tilt", "--taste", "neighbours"]
+    places = ["--data", shop, "--home", model.home, "--out", tmp_path]
+    result = CliRunner().invoke(app, [*map(str, ["report", "--only", "E3", *options, *places])])
+    assert result.exit_code == 0 and "“faulty_import” could not be loaded" in result.stderr
+    saved = json.loads((tmp_path / "report.json").read_text("utf-8"))
+    assert saved["provenance"]["steering"] == ["tilt on neighbours"]
+    assert saved["provenance"]["plugins"]["tilt"] == "steer-tui-example 1.0"
+    assert saved["experiments"]["E3"]["findings"][0]["welcome"]
