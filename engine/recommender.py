@@ -1,6 +1,6 @@
 """The one door to a built model. It never changes, so any number of threads may share it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.asking import arguments
 from engine.asking.arguments import Texts
+from engine.asking.dial_scores import LimitScores
 from engine.asking.reader import Reader
 from engine.cache.build import Built
 from engine.checks import check_type, several, texts, wrong_type
@@ -77,7 +78,7 @@ class Recommender:
         forget: Texts = (),
         exclude: Texts = (),
         variety: float = 0.0,
-        popularity: float | None = None,
+        popularity: float = 0.0,
         similarity: str | None = None,
         placement: str = "centroid",
         per_author: int | None = None,
@@ -108,7 +109,7 @@ class Recommender:
         people[0] = arguments.edited(self._people, people[0], request, edits, notes)
         options = RerankOptions(
             variety=arguments.number(variety),
-            popularity=request.popularity if popularity is None else arguments.number(popularity),
+            popularity=arguments.number(popularity),
             similarity=similarity,
             placement=placement,
             per_author=arguments.at_most(per_author),
@@ -116,12 +117,13 @@ class Recommender:
             taste=taste,
             in_order=in_order,
         )
+        options = replace(options, popularity=options.popularity or request.popularity)
         hold, where = [*request.hold, *hold], [*request.where, *where]
         ranker = self.ranker(
             people, steering=steering, hold=hold, where=where, among=among, options=options
         )
         result = ranker.recommend(dials, top=top, watch=watch, explain=explain)
-        notes = [*request.notes, *dict.fromkeys(notes), *result.notes]
+        notes = [*request.notes, *dict.fromkeys(notes), *arguments.newsworthy(result, request)]
         return replace(result, notes=notes, liked=request.liked)
 
     def read(self, text: str, within: Texts = ()) -> Request:
@@ -130,7 +132,7 @@ class Recommender:
         `within` has limits that apply anyway: a subject becomes a limit only if enough pass all.
         """
         check_type("text", text, str)
-        return self._reader.read(text, self._finder(None, self._model), texts("within", within))
+        return self._reader.read(text, self._limit_scores(None), texts("within", within))
 
     def suggest(self, text: str, limit: int = 8) -> list[str]:
         """The whole of a half-typed request, with its last word or words completed; best first."""
@@ -155,7 +157,9 @@ class Recommender:
         name, controller = controller_for(steering)
         model = self._built.model if controller.needs_ratings else self._model
         only = chosen_ids(among, people)
-        rules = Eligibility(self._dataset, people, texts("where", where), only, options.in_order)
+        own_dials = list(own_dials) if isinstance(own_dials, Iterator) else own_dials
+        where, scores = texts("where", where), self._limit_scores(own_dials)
+        rules = Eligibility(self._dataset, people, where, only, options.in_order, scores)
         users = replace(
             UserBatch.of_group(model, people)
             if people[1:]
@@ -249,13 +253,13 @@ class Recommender:
 
     @property
     def limit_names(self) -> list[str]:
-        """The columns that a limit can name. It can name any tag too."""
+        """The columns that a limit can name. It can name any tag or dial too."""
         return limit_names(self._dataset)
 
     def limit(self, text: str) -> str:
         """A limit as results spell it, once it is known to work on this catalogue."""
         check_type("text", text, str)
-        passing(self._dataset, limit := Limit.parse(text))
+        passing(self._dataset, limit := Limit.parse(text), self._limit_scores(None))
         return str(limit)
 
     # Titles
@@ -310,6 +314,10 @@ class Recommender:
         given = [own_dials] if isinstance(own_dials, ExampleDial) else own_dials
         own = map(checked_dial, several("own_dials", given, ExampleDial, "a list of ExampleDial"))
         return DialFinder(model, {dial.name: dial for dial in own}.get, self.find)
+
+    def _limit_scores(self, own_dials: Iterable[ExampleDial] | None) -> LimitScores:
+        finder = self._finder(own_dials, self._model)
+        return LimitScores(self._model, finder, self.library.dials.names)
 
     def _dial(self, dial: str | ExampleDial) -> Dial:
         if isinstance(dial, ExampleDial):

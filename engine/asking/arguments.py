@@ -6,13 +6,14 @@ from decimal import Decimal
 from math import floor, inf
 from typing import Any
 
+from engine.asking.dial_scores import EITHER
 from engine.checks import plain, texts
 from engine.errors import SteerError
 from engine.personas.persona import NOBODY, Persona
 from engine.ranking.dials import Dials, dial_name, dial_names
 from engine.ranking.limits import Limit
 from engine.ranking.people import People, Who
-from engine.results import Request
+from engine.results import Recommendation, Request
 
 Texts = str | Iterable[str]
 
@@ -65,6 +66,14 @@ def overruled(
         hold=[name for name in request.hold if name not in named],
         where=[text for text in request.where if _subject(text) not in limited],
     )
+
+
+def newsworthy(result: Recommendation, request: Request) -> list[str]:
+    """A dial has nothing to add where its limit has done the work, and that is no news."""
+    names = {name for text in request.where for name in _subject(text)[0].split(EITHER)}
+    names |= {"children"} if "age" in names else set()
+    stale = tuple(f"Nothing {way} {name} to " for name in names for way in ("more", "less"))
+    return [note for note in result.notes if not note.startswith(stale)]
 
 
 def number(value: Any) -> Any:

@@ -14,6 +14,7 @@ from engine.personas.titles import ARTICLES, bare
 
 LONGEST = 8  # words that one completion may replace
 
+_COMPARATIVES = "funnier scarier darker lighter sadder happier cosier weirder grittier"
 _PHRASES = {
     "year": "recent, classic, old, modern, 90s, 80s, 70s, 60s, 50s, 2000s, 2010s, before 2000, "
     "after 2010",
@@ -59,6 +60,8 @@ class Completion:
                 sources = [self._makers] if cue is Cue.BY else [own, self._words, self._makers]
                 sources += [self._titles] * (cue is Cue.LOVE)
             found += [head + name for source in sources for name in source.starting(prefix, limit)]
+            if found and tokens[at].word not in CUES:
+                break  # “time tr” is not going to be “time trauma”
         if space and (cue := _cue_before(tokens, len(tokens))) in (Cue.LIKE, Cue.BY):
             source = self._titles if cue is Cue.LIKE else self._makers
             found += [text + name for name in source.starting("", limit)]
@@ -71,7 +74,11 @@ class Completion:
         grammar = [phrase for c in columns if c in _PHRASES for phrase in _PHRASES[c].split(", ")]
         dead = set(model.dataset.tags.names) - {*model.steerable_tags, *model.dataset.tags.themes}
         known = [phrase for phrase in terms.phrases if phrase not in dead]
-        named = [*model.pool, *terms.genres, *grammar, *known]
+        tags = model.dataset.tags
+        counts = dict(zip(tags.names, (tags.scores >= 0.5).sum(axis=1).tolist(), strict=True))
+        known.sort(key=lambda phrase: -counts.get(phrase, 0))
+        more = [word for word in _COMPARATIVES.split() if terms.find(word)]
+        named = [*model.pool, *more, *terms.genres, *grammar, *known]
         return Prefixes((name, name) for name in dict.fromkeys(named))
 
     @cached_property

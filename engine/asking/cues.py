@@ -3,10 +3,11 @@
 from engine.asking.pieces import Cue, Fame
 
 _CUES = {
-    Cue.NOT: """not, non, isnt, arent, wasnt, aint, never, neither, nor, not so much""",
+    Cue.NOT: """not, non, isnt, arent, wasnt, aint, never, neither, nor, not so much, not really""",
     Cue.NO: """no, nothing, none, zero, without, w or o, sans, minus, avoid, avoiding, skip, except,
         excluding, exclude, dont, doesnt, didnt, wont, wouldnt, shouldnt, mustnt, cant, cannot,
-        do not, does not, did not, will not, cant handle, sick of, tired of, bored of, bored with,
+        do not, does not, did not, will not, cant handle,
+        dont really, im sick of, im tired of, im bored of, sick of, tired of, bored of, bored with,
         fed up with, fed up of, had enough, enough of, enough with, anything but, everything but,
         other than, apart from, rather than, instead of, free of, free from, away from, not a,
         not an, not another, not into, not in the mood for, not a fan of, not keen on, spare me,
@@ -27,7 +28,8 @@ _CUES = {
         deeply, properly, proper, absolutely, insanely, ridiculously, genuinely, highly, ultra,
         mega, hugely, terribly, wildly, intensely, completely, maximum, max, most, the most, much,
         way, far, a lot, lots, loads, tons, plenty, heaps, full of, packed with, heavy on, high on,
-        big on, at all, remotely, whatsoever, extra, pure, so, damn, extreme, nonstop, non stop""",
+        big on, at all, remotely, whatsoever, extra, pure, so, damn, extreme, nonstop, non stop,
+        as hell, as possible, the better""",
     Cue.TOO: "too, overly, excessively, excessive, all that, too much, too many, particularly",
     Cue.MORE: "more, increase, turn up, dial up, up the, crank up",
     Cue.LESS: """less, fewer, not as, not so, not quite as, not quite so, reduce, tone down,
@@ -54,7 +56,8 @@ _CUES = {
         after""",
     Cue.ISH: "esque, ish, style, vibe, vibes, type, energy",
     Cue.MEETS: "meets, crossed with, mixed with, combined with",
-    Cue.SEEN: "seen, already seen, already read, already watched, ive read, ive watched",
+    Cue.SEEN: """seen, already seen, already read, already watched, ive read, ive watched, seen all,
+        seen all of, seen every, read all, read all of, ive read all, ive read all of""",
     Cue.BY: "by, directed by, written by, made by, director, author",
     Cue.STARRING: "starring, featuring, stars",
     Cue.WITH: "with, about, set in, set on, set during, for, where, in, from",
@@ -82,8 +85,9 @@ _CUES = {
         else, similar, same, suitable, appropriate, level, amount, elements, themes, themed, tone,
         side, possible, not sure, no idea, dont know, why not, dont care, whatever, whichever,
         no matter, again, together, someone, people, good old, takes place, during, runtime,
-        running time, length, etc, real, plot, myself, leave, leaves, turn, whole, ever, mostly, mainly,
-        least, lot, able, cant decide, s""",
+        running time, length, etc, real, plot, myself, leave, leaves, turn, whole, ever,
+        mostly, mainly, least, lot, able, cant decide, exactly, thatll, itll, big, end, directed,
+        itself, better, s""",
 }
 _FAME = {
     -1: """obscure, hidden gem, hidden gems, underrated, underseen, overlooked, lesser known,

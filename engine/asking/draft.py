@@ -10,12 +10,13 @@ from engine.arrays import Bools
 from engine.asking.pieces import Piece
 from engine.data.dataset import Dataset
 from engine.errors import SteerError
-from engine.ranking.limits import Limit, passing
+from engine.ranking.limits import DialScores, Limit, passing
 from engine.results import Request
+from engine.steering.controller import MOST_NOTCHES
 
 MOST_DIALS = 4  # more get slow, and each gets weak
-ENOUGH = 10  # titles; where fewer would pass, a wish stays a dial
-ENOUGH_FOR_A_MOOD = 20  # a floor on a mood must leave taste something to choose from
+ENOUGH = 12  # titles: a full list, and a little to spare for those already seen
+FEWEST = 5  # so few of a subject or a genre still beat a list that is padded with others
 
 
 class Rank(IntEnum):
@@ -25,6 +26,7 @@ class Rank(IntEnum):
     GENRE = 1
     SUBJECT = 2
     MOOD = 3
+    LIKENESS = 4
 
 
 @dataclass
@@ -43,12 +45,14 @@ class Lean:
 @dataclass
 class Draft:
     dataset: Dataset
+    scores: DialScores
     leans: list[Lean] = field(default_factory=list)
     hold: list[str] = field(default_factory=list)
     where: list[str] = field(default_factory=list)
     liked: list[str] = field(default_factory=list)
     unwanted: list[str] = field(default_factory=list)
     popularity: float = 0.0
+    fewest: int = FEWEST
     unused: list[Piece] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -60,7 +64,7 @@ class Draft:
         """Limits that were asked for outright, however few titles they leave."""
         try:
             for text in limits:
-                passing(self.dataset, Limit.parse(text))
+                passing(self.dataset, Limit.parse(text), self.scores)
         except SteerError as error:
             self.leave(piece, error.problem)
         else:
@@ -88,24 +92,25 @@ class Draft:
             if (passes := self._passing(text)) is not None:
                 left &= passes
         for lean in sorted(self.leans, key=lambda lean: lean.rank):
-            enough = ENOUGH_FOR_A_MOOD if lean.rank is Rank.MOOD else ENOUGH
-            enough = min(enough, max(int(left.sum()), 1)) if lean.dial else 1
-            count = 0
-            for text in lean.limits:
-                passes = self._passing(text)
-                if passes is not None and (count := int((left & passes).sum())) >= enough:
-                    left &= passes
-                    lean.limit = text
-                    self.where.append(text)
-                    break
-            if lean.limit or (lean.dial and lean.rank is Rank.MOOD) or not lean.limits:
-                continue
-            few = f"{'Only' if count else 'None'} {count or ''}".strip()
-            why = f"{few} of the {nouns} left would pass {lean.limits[-1]}"
-            if lean.dial:
-                self.notes.append(f"{why}, so the list only leans that way.")
-            else:
-                self.leave(lean.piece, f"{why}.")
+            masks = {t: left & mask for t in lean.limits if (mask := self._passing(t)) is not None}
+            counts = {text: int(mask.sum()) for text, mask in masks.items()}
+            full = [text for text in counts if counts[text] >= min(ENOUGH, max(left.sum(), 1))]
+            count, is_firm = max(counts.values(), default=0), lean.rank <= Rank.SUBJECT
+            if full or (is_firm and count >= (self.fewest if lean.dial else 1)):
+                lean.limit = full[0] if full else max(counts, key=counts.__getitem__)
+                left = masks[lean.limit]
+                self.where.append(lean.limit)
+            elif is_firm and lean.limits:
+                self._do_without(lean, count, nouns)
+
+    def _do_without(self, lean: Lean, count: int, nouns: str) -> None:
+        few = f"Only {count}" if count else "None"
+        why = f"{few} of the {nouns} left would pass {lean.limits[-1]}"
+        if lean.dial:
+            lean.notch = MOST_NOTCHES if lean.notch > 0 else -MOST_NOTCHES
+            self.notes.append(f"{why}, so the list only leans that way.")
+        else:
+            self.leave(lean.piece, f"{why}.")
 
     def _choose_dials(self) -> dict[str, int]:
         """A wish that has its limit is the first to do without a dial."""
@@ -120,7 +125,7 @@ class Draft:
 
     def _passing(self, text: str) -> Bools | None:
         try:
-            return passing(self.dataset, Limit.parse(text))
+            return passing(self.dataset, Limit.parse(text), self.scores)
         except SteerError:
             return None
 

@@ -36,12 +36,23 @@ _AGAINST = {
         "philosophical"
     ),
     r"in english|english language|english only": "foreign language",
+    r"live action": "animation",
+    r"in colou?r": "black and white",
+    r"(?:doesnt|does not|not) tak(?:e|ing) itself(?: too)? seriously": "serious",
+}
+_FOR = {
+    r"(?:mess(?:es)?|plays?) with (?:my|your) (?:head|mind)|blows? my mind": "mind-bending",
+    r"(?:fall asleep|wind down|unwind|relax)(?: to| with)?|low stakes": "calm",
+    r"keeps? (?:me|us|you) (?:up at night|awake)": "scary",
+    r"keeps? (?:me|us|you) guessing": "twist ending",
+    r"makes? (?:me|us|you) think": "thought-provoking",
 }
 
 
 def idiom(phrase: str, terms: Terms) -> Term | Unknown | None:
     """What is said of oneself or one's company is named as unused."""
-    for pattern, word in _AGAINST.items():
-        if re.fullmatch(pattern, phrase) and (term := terms.find(word)):
-            return replace(term, sign=-term.sign)
+    for sign, words in ((-1, _AGAINST), (1, _FOR)):
+        for pattern, word in words.items():
+            if re.fullmatch(pattern, phrase) and (term := terms.find(word)):
+                return replace(term, sign=sign * term.sign)
     return (terms.find(phrase) or Unknown()) if _ASIDES.fullmatch(phrase) else None

@@ -11,12 +11,14 @@ import numpy as np
 from engine.asking.pieces import Maker, Work
 from engine.cache.build import Built
 from engine.errors import SteerError
+from engine.model.likeness import likeness
 from engine.personas.titles import bare, spelling, title_key, title_parts, words
 
 Value = TypeVar("Value")
 
 WELL_KNOWN = 0.2  # the share of the titles that one may name with no “like” before them
 FAR_BETTER_KNOWN = 3  # times: “Lord of the Rings” is not the cartoon of that very name
+BEST_KNOWN = 6
 COMMON = 3  # a word in so many titles is an everyday word, and no name
 
 
@@ -31,8 +33,7 @@ class Names:
     def work(self, typed: str) -> Work | None:
         """A whole title, a title without its subtitle, or the first of a series."""
         row, short = self._built.search.exact(typed), self._shorter_names.get(title_key(typed))
-        renown = self._built.whole.renown
-        if row is None or (short is not None and renown[short] > FAR_BETTER_KNOWN * renown[row]):
+        if row is None or (short is not None and self._outshines(short, row)):
             row = short
         return self._noted(typed, row)
 
@@ -62,6 +63,12 @@ class Names:
         near = _nearest(key, self._makers if " " in phrase else self._surname_keys)
         return self.maker(spelling(near[0]), by_surname=True) if near else None
 
+    def typical_of(self, maker: Maker) -> Work:
+        """Of their best known, the one most like the others."""
+        rows = np.array(maker.rows[:BEST_KNOWN])
+        row = int(rows[likeness(self._built.whole, rows)[rows].sum(axis=0).argmax()])
+        return Work(row, f"{self._catalogue.titles[row]} stands for {maker.name}.")
+
     def is_first_name(self, word: str) -> bool:
         return word in self._first_names
 
@@ -88,9 +95,14 @@ class Names:
         first, *others = names
         rows, surname = self.works_by[first], first.rpartition(" ")[2]
         if others and all(set(self.works_by[other]) & set(rows) for other in others):
-            return Maker(surname, rows[0])  # the Coens
+            return Maker(surname, tuple(rows))  # the Coens
         note = f"“{surname}” was taken as {first}. It also fits: {', '.join(others[:3])}."
-        return Maker(first, rows[0], note if others else "")
+        return Maker(first, tuple(rows), note if others else "")
+
+    def _outshines(self, row: int, namesake: int) -> bool:
+        """A sequel never outshines its first part."""
+        renown, part = self._built.whole.renown, self._catalogue.fact("part", row)
+        return part in (None, 1) and bool(renown[row] > FAR_BETTER_KNOWN * renown[namesake])
 
     def _by_surname(self, key: str) -> list[str]:
         return self._surname_keys.get(key, [])

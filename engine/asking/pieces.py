@@ -67,7 +67,7 @@ class Maker:
     """A director or an author."""
 
     name: str
-    best_known: int  # a row
+    rows: tuple[int, ...]  # the best known first
     note: str = ""
 
 

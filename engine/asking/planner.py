@@ -1,20 +1,25 @@
 """Turns wishes into dials, holds, limits and liked titles."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from math import isnan
 
+from engine.arrays import Floats
+from engine.asking.dial_scores import EITHER
 from engine.asking.draft import Draft, Lean, Rank
 from engine.asking.pieces import Cue, Fame, Maker, Range, Term, Unknown, Work, Written
 from engine.asking.ranges import settle_ranges
 from engine.asking.scanner import Lexicon
 from engine.asking.wishes import Wish
 from engine.errors import SteerError
-from engine.ranking.dials import DialFinder
+from engine.ranking.dials import LIKE, DialFinder
 
 A_BIT, PLAINLY, VERY = 1, 3, 5  # notches
 FLOORS = {A_BIT: (0.3,), PLAINLY: (0.5, 0.3), VERY: (0.7, 0.5, 0.3)}
 NONE, NOT, NOT_TOO = 0.15, 0.3, 0.5  # ceilings
+A_BIT_AT_MOST = 0.7
+LIKENESS = (0.1, 0.01)  # floors: about the nearest twentieth of the titles, and the nearest tenth
 STEP = 0.1  # “funnier than X” is funnier by at least this
 POPULARITY = 0.5
 
@@ -57,6 +62,7 @@ class Planner:
                 self._draft.limit(wish.piece, sense.limit)
             elif isinstance(sense, Unknown | Written):
                 self._draft.leave(wish.piece, sense.note if isinstance(sense, Unknown) else "")
+        self._near_the_liked()
         self._for_children(wishes)
         self._drop_contradictions()
 
@@ -92,6 +98,9 @@ class Planner:
         elif term.is_tone or notch > A_BIT:
             lean.rank = Rank.MOOD if term.is_tone else Rank.SUBJECT
             lean.limits = self._bounds(term.dial, ">=", *FLOORS[notch])
+            if notch == A_BIT:
+                ceiling = self._bounds(term.dial, "<=", A_BIT_AT_MOST)
+                self._draft.leans.append(Lean(wish.piece, None, 0, Rank.MOOD, ceiling))
         self._add(lean)
 
     def _against(self, wish: Wish, term: Term, dial: str | None) -> None:
@@ -120,11 +129,26 @@ class Planner:
     def _either(self, group: list[Wish]) -> None:
         terms = [wish.piece.sense for wish in group if isinstance(wish.piece.sense, Term)]
         if all(term.genre for term in terms):
-            genres = "|".join(dict.fromkeys(str(term.genre) for term in terms))
+            genres = EITHER.join(dict.fromkeys(str(term.genre) for term in terms))
             self._draft.limit(group[0].piece, f"genre={genres}")
             return
         for wish, term in zip(group, terms, strict=True):
             self._add(Lean(wish.piece, self._steerable(term.dial), _notch(wish) * term.sign))
+        if all(term.sign > 0 for term in terms) and not group[0].has(Cue.MORE):
+            either = EITHER.join(dict.fromkeys(term.dial for term in terms))
+            floors = self._bounds(either, ">=", *FLOORS[PLAINLY])
+            self._draft.leans.append(Lean(group[0].piece, None, 0, Rank.MOOD, floors))
+
+    def _near_the_liked(self) -> None:
+        """Else a long history outweighs them: “like Alien” would stay a list of cartoons."""
+        liked = [lean for lean in self._draft.leans if lean.rank is Rank.LIKENESS]
+        names = [
+            f"{LIKE}id:{item_id}" if re.search("[<>=!|]", name) else name
+            for item_id in dict.fromkeys(self._draft.liked)
+            for name in [self._toward(item_id)]
+        ]
+        if liked:
+            liked[0].limits = self._bounds(EITHER.join(names), ">=", *LIKENESS)
 
     def _for_children(self, wishes: list[Wish]) -> None:
         """What a child may see is not yet what a child would like."""
@@ -148,7 +172,7 @@ class Planner:
             elif abs(winner.notch) == 2 and winner.rank is Rank.CEILING and lean.piece.typed:
                 # “Scary but not too scary” is a band.
                 lean.notch, lean.limits = 1, self._bounds(str(lean.dial), ">=", *FLOORS[A_BIT])
-                winner.dial, winner.limits = None, [f"{lean.dial}<=0.7"]
+                winner.dial, winner.limits = None, [f"{lean.dial}<={A_BIT_AT_MOST}"]
             else:
                 leans.remove(lean)
                 if lean.piece.typed:
@@ -161,15 +185,17 @@ class Planner:
             self._draft.leave(lean.piece, f"“{lean.piece.typed}” cannot steer this catalogue.")
 
     def _bounds(self, tag: str, sign: str, *bounds: float) -> list[str]:
-        """A limit can name a tag, but no other dial."""
-        is_tag = tag in self._dataset.tags.row_of and tag not in self._lexicon.columns
-        return [f"{tag}{sign}{bound:g}" for bound in bounds if is_tag]
+        """None where a column has the dial's name, or where the dial is a guess."""
+        is_known = tag not in self._lexicon.columns and self._scores(tag) is not None
+        return [f"{tag}{sign}{bound:g}" for bound in bounds if is_known]
+
+    def _scores(self, name: str) -> Floats | None:
+        tags = self._dataset.tags
+        return tags.scores[tags.row_of[name]] if name in tags.row_of else self._draft.scores(name)
 
     def _beyond_anchor(self, tag: str, sign: int, step: float) -> list[str]:
-        tags = self._dataset.tags
-        if self._anchor is None or tag not in tags.row_of:
-            return []
-        if isnan(score := float(tags.scores[tags.row_of[tag], self._anchor])):
+        scores = None if self._anchor is None else self._scores(tag)
+        if scores is None or isnan(score := float(scores[self._anchor])):
             return []
         near = round(min(max(score + sign * step, 0.05), 0.95), 2)
         clear = max(near, NOT_TOO) if sign > 0 else min(near, NOT_TOO)
@@ -195,27 +221,31 @@ class Planner:
         draft.notes.append(work.note)
         if is_liked or wish.has(Cue.LIKE, Cue.LESS):
             notch = max(_notch(wish), 2) if is_liked else -PLAINLY
-            draft.leans.append(Lean(wish.piece, self._toward(item_id), notch))
+            rank = Rank.LIKENESS if is_liked else Rank.MOOD
+            draft.leans.append(Lean(wish.piece, self._toward(item_id), notch, rank))
 
     def _makers(self, wishes: list[Wish]) -> None:
         draft, names, wanted = self._draft, self._lexicon.names, {}
         for wish in wishes:
             maker = wish.piece.sense
             assert isinstance(maker, Maker)
-            if wish.has(Cue.STARRING) or (names.role == "director" and _is_cast(wish)):
-                draft.leave(wish.piece, f"The catalogue names each {names.role}, but no cast.")
+            if names.role == "director" and _is_cast(wish, maker):
+                why = f"The catalogue names no cast. For the director, write “by {maker.name}”."
+                draft.leave(wish.piece, why)
                 continue
             draft.notes.append(maker.note)
             if wish.is_negated and not wish.has(Cue.THAN):
                 draft.limit(wish.piece, f"{names.role}!={maker.name}")
+            elif wish.has(Cue.SEEN):
+                draft.limit(wish.piece, f"{names.role}!={maker.name}")
+                self._work(Wish(wish.piece), names.typical_of(maker))
             elif wish.has(Cue.LIKE, Cue.THAN) or wish.piece.phrase.endswith(("esque", "kian")):
-                title = self._dataset.catalogue.titles[maker.best_known]
-                note = f"{title} stands for {maker.name}."
-                self._work(wish, Work(maker.best_known, note))
+                self._work(wish, names.typical_of(maker))
             else:
                 wanted[maker.name] = wish.piece
         if wanted:
-            draft.limit(next(iter(wanted.values())), f"{names.role}={'|'.join(wanted)}")
+            draft.fewest = 2
+            draft.limit(next(iter(wanted.values())), f"{names.role}={EITHER.join(wanted)}")
 
 
 def _is_liked(wish: Wish) -> bool:
@@ -223,8 +253,10 @@ def _is_liked(wish: Wish) -> bool:
     return not (wish.is_negated or wish.has(Cue.LESS, Cue.SEEN))
 
 
-def _is_cast(wish: Wish) -> bool:
-    return wish.has(Cue.WITH) and not wish.has(Cue.BY)
+def _is_cast(wish: Wish, maker: Maker) -> bool:
+    """Many actors have directed a film or two."""
+    is_star = wish.has(Cue.STARRING) or len(maker.rows) <= 2
+    return is_star and not wish.has(Cue.BY, Cue.LIKE)
 
 
 def _notch(wish: Wish) -> int:

@@ -32,11 +32,13 @@ _AUDIENCES = {
     r"|(?:kids?|child|family) (?:friendly|safe|appropriate)|all ages"
     r"|(?:kids|childrens|family) (?:films?|movies?|books?|night|movie night)"
     r"|(?:the |my |our )?(?:kids|children) can (?:watch|see|read|enjoy)"
-    rf"|{_FOR}(?:whole |entire |all the )?family|the whole family": 9,
+    rf"|{_FOR}(?:whole |entire |all the )?family|the whole family"
+    r"|(?:the|my|our) (?:kids|children)": 9,
     r"(?:rated )?pg(?: rated)?": 10,
     rf"{_FOR}(?:tweens?|pre ?teens?|older (?:kids|children))": 12,
     r"(?:rated )?pg ?13": 13,
-    rf"{_FOR}(?:teens?|teenagers?|teenage {_CHILD})": 15,
+    rf"{_FOR}(?:teens?|teenagers?|teenage {_CHILD})"
+    rf"|(?:my|our) (?:teens?|teenagers?|teenage {_CHILD})": 15,
 }
 _AT_MOST = (
     "under|below|less than|fewer than|shorter than|within|at most|max|maximum|maximum of|up to|sub"
@@ -63,14 +65,17 @@ class Quantities:
         long = Range("runtime", low=LONG, is_vague=True, opposite=replace(short, high=NOT_LONG))
         grown_up = Range("age", low=13, is_vague=True)
         self._patterns: dict[str, Range] = {
-            "old|oldest|oldies?|vintage|classics?|old school|golden age|dated": old,
+            "old|oldest|oldies?|vintage|classics?|old school|golden age|dated"
+            "|(?:old|classic) hollywood": old,
             "older|earlier": replace(old, high=FIRST_MODERN_YEAR - 1, is_comparative=True),
-            "recent|recently|newish|last few years|recent years": recent,
+            "recent|recently|newish|(?:last|past) few years|recent years": recent,
             "newer|more recent|more modern": replace(recent, is_comparative=True),
             "new|newest|latest|brand new|new releases?": replace(recent, low=newest - NEW_YEARS),
             "modern|contemporary|this century|this millennium": modern,
             "last century": Range("year", 1900, 1999),
             "this decade": Range("year", low=newest // 10 * 10),
+            "(?:last|past) couple (?:of )?years": Range("year", low=newest - 2),
+            "turn of the millennium": Range("year", 1997, 2003),
             "this year|last year|(?:the )?past year": Range("year", low=newest - 1),
             "(?:the )?(?:last|past) decade": Range("year", low=newest - 10),
             "short|shortest|shortish|quick|brief": short,
@@ -121,7 +126,7 @@ def _age(phrase: str) -> Range | Unknown | None:
         return Unknown()
     if not re.fullmatch(
         rf"{ages} {years_old}(?: {_CHILD})?|(?:{_CHILD} )?(?:aged?|ages) {ages}(?: and up| plus)?"
-        rf"|(?:{_FOR})?(?:{_CHILD}|hes|shes|theyre|whos)(?: ,)?(?: who)?"
+        rf"|(?:{_FOR}|my |our )?(?:{_CHILD}|hes|shes|theyre|whos)(?: ,)?(?: who)?"
         rf"(?: is| are| under| of| turns| just turned)? {ages}(?: {years_old})?"
         r"|(?:for )?(?:the )?under \d\d?s",
         phrase,

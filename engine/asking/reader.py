@@ -1,13 +1,13 @@
 """Reads requests against one catalogue. It keeps only indexes, so threads may share it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from engine.asking.completion import Completion
+from engine.asking.dial_scores import LimitScores
 from engine.asking.draft import Draft
+from engine.asking.guesses import with_guesses
 from engine.asking.names import Names
-from engine.asking.pieces import Piece, Term, Unknown
 from engine.asking.planner import Planner
 from engine.asking.quantities import Quantities
 from engine.asking.scanner import Lexicon, Scanner
@@ -17,13 +17,10 @@ from engine.asking.wishes import wishes_of
 from engine.cache.build import Built
 from engine.data.text import clean
 from engine.errors import SteerError
-from engine.ranking.dials import DialFinder
 from engine.ranking.limits import limit_names
 from engine.results import Request
-from engine.words import sentences
 
 LONGEST = 300  # characters
-MOST_GUESSES = 2
 
 
 class Reader:
@@ -34,16 +31,16 @@ class Reader:
     ) -> None:
         self._built, self._saved, self._toward = built, saved, toward
 
-    def read(self, text: str, dials: DialFinder, within: Sequence[str]) -> Request:
+    def read(self, text: str, scores: LimitScores, within: Sequence[str]) -> Request:
         if len(text) > LONGEST:
             raise SteerError(
                 f"The request has {len(text):,} characters.", f"Say it in {LONGEST} or fewer."
             )
-        text, model = clean(text), self._built.whole
+        text, model, dials = clean(text), self._built.whole, scores.dials
         saved = {plain_phrase(name): name for name in self._saved()}
         pieces, slips = Scanner(self._lexicon, saved, text).scan()
-        draft = Draft(model.dataset, notes=slips)
-        pieces = _guessed(pieces, dials, draft.notes)
+        draft = Draft(model.dataset, scores, notes=slips)
+        pieces = with_guesses(pieces, dials, draft.notes)
         Planner(draft, self._lexicon, dials, self._toward).plan(wishes_of(pieces))
         request = draft.finished(text, within, model.recipe.nouns)
         if text and request == Request():
@@ -63,27 +60,3 @@ class Reader:
     @cached_property
     def _completion(self) -> Completion:
         return Completion(self._built.whole, self._lexicon)
-
-
-def _guessed(pieces: list[Piece], dials: DialFinder, notes: list[str]) -> list[Piece]:
-    """Gives the sentence model the words that are left, if it is installed."""
-    left = [piece for piece in pieces if _is_plain_word(piece)]
-    if not left:
-        return pieces
-    if missing := sentences.available():
-        notes.append(missing)
-        return pieces
-    found = {}
-    for piece in left[:MOST_GUESSES]:
-        try:
-            found[piece] = replace(piece, sense=Term(dials.steerable(piece.phrase).name))
-        except SteerError:
-            continue
-        notes.append(f"“{piece.typed}” is not in the vocabulary, so its dial is a guess.")
-    return [found.get(piece, piece) for piece in pieces]
-
-
-def _is_plain_word(piece: Piece) -> bool:
-    """A name or a number would be matched by its sound."""
-    is_name = piece.start > 0 and piece.typed.istitle()
-    return piece.sense == Unknown() and piece.phrase.isalpha() and not is_name

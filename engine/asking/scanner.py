@@ -17,7 +17,7 @@ OLDEST_CHILD = 12
 SHORTEST_MISSPELT_NAME = 8  # letters: “Marvel” is not Marcel
 
 _ARTICLES = ("a", "an", "the")
-_SUFFIXES = ("heavy", "filled", "packed", "driven", "laden", "centric", "focused")
+_SUFFIXES = ("like", "heavy", "filled", "packed", "driven", "laden", "centric", "focused")
 _QUOTES = "\"'“”‘’«»*"
 _PRONOUNS = {"it", "that", "this", "them", "me", "one", "something", "anything", "more"}
 _CLAUSE_ENDS = (None, Cue.PAUSE, Cue.BUT, Cue.AND)
@@ -71,8 +71,14 @@ class Scanner:
     # Words
 
     def _plain(self, at: int) -> Found:
+        if self._word(at) in _SUFFIXES and self._text[: self._tokens[at].start].endswith("-"):
+            return at + 1, Cue.ISH
         for end in self._ends(at, LONGEST_PHRASE):
-            if sense := self._sense(phrase_of(self._tokens[at:end])):
+            # In “1980 or after 2010”, “after” belongs to what follows.
+            opens_next = self._word(end - 1) in ("after", "before") and self._word(end).isdigit()
+            if not (opens_next and end > at + 1) and (
+                sense := self._sense(phrase_of(self._tokens[at:end]))
+            ):
                 return end, sense
         return at + 1, Unknown()
 
@@ -98,8 +104,6 @@ class Scanner:
         (end, sense), before = plain, [token.word for token in self._tokens[max(at - 2, 0) : at]]
         phrase = phrase_of(self._tokens[at:end])
         is_subject = before[-1:] == ["about"] or before in (["about", a] for a in _ARTICLES)
-        if phrase in _SUFFIXES and self._text[: self._tokens[at].start].endswith("-"):
-            return end, Cue.FILLER
         is_vague = isinstance(sense, Range) and sense.is_vague and sense.column != "age"
         if is_vague and (is_subject or self._is_unknown(end)):
             return end, self._lexicon.terms.find(phrase) or Unknown()
@@ -182,6 +186,10 @@ class Scanner:
         is_known = self._names.is_well_known(work)
         follows_title = before in (Cue.AND, Cue.OR, Cue.PAUSE) and isinstance(self._before(2), Work)
         opens = not self._pieces and after is Cue.BUT
+        if opens and is_known and is_small and first.is_capital:
+            return True  # Up but for adults
+        if is_capital and is_known and any(isinstance(p.sense, Work) for p in self._pieces):
+            return not is_genre
         if (
             follows_title
             or opens
@@ -197,6 +205,8 @@ class Scanner:
             return is_known or len(senses) > 1
         telling = [sense for sense in senses if not isinstance(sense, Cue)]
         is_rare = not self._names.is_common(self._tokens[end - 1].word)
+        if is_odd and is_rare and first.is_capital:
+            return True
         is_all = not self._pieces and after is None and not _is_plain(senses)
         return is_known and (is_all or (is_odd and (is_rare or len(telling) > 1)))
 
@@ -218,7 +228,12 @@ class Scanner:
         if end < plain[0] or not (is_odd or (expects and end > plain[0] and self._is_capital(at))):
             return None
         for stop in range(end, at, -1):
-            if expects and (work := self._names.work_resembling(self._typed(at, stop))):
+            is_small = all(isinstance(sense, Cue) for sense in self._senses(at, stop))
+            if (
+                expects
+                and not is_small
+                and (work := self._names.work_resembling(self._typed(at, stop)))
+            ):
                 return stop, work
             phrase = phrase_of(self._tokens[at:stop])
             is_telling = before is Cue.BY or len(phrase) >= SHORTEST_MISSPELT_NAME

@@ -92,6 +92,8 @@ def _bases(phrase: str) -> Iterator[tuple[str, Cue | None]]:
         form = {"er": Cue.MORE, "est": Cue.VERY, "ish": Cue.A_BIT}.get(found[2])
         stems = [re.sub("i$", "y", stem), f"{stem}e", re.sub(r"(.)\1$", r"\1", stem)]
         yield from ((base + rest, form) for base in stems if len(base) > (2 if form else 3))
+    if phrase.endswith("ed"):  # who wants to be terrified wants something terrifying
+        yield re.sub("i$", "y", phrase[:-2]) + "ing", None
 
 
 def _is_likely_slip(typed: str, known: str) -> bool:

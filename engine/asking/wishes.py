@@ -7,6 +7,7 @@ from engine.asking.pieces import Cue, Maker, Piece, Range, Term, Unknown, Work
 
 _NEGATIONS = (Cue.NOT, Cue.NO, Cue.HARDLY)
 _AFTERWARDS = (Cue.FREE, Cue.LOW, Cue.UNCHANGED, Cue.ALLOWED, Cue.ISH)
+_TRAILING = ("at all", "whatsoever", "a lot", "a bit", "a little", "as hell", "as possible")
 _GRADES = (Cue.A_BIT, Cue.VERY, Cue.TOO, Cue.MORE, Cue.LESS)
 _ADJECTIVE = re.compile(
     r"(?<!ed)y$|(ic|ful|ing|al|ive|ous|ent|ish|less|ed|dark|sad|light|fun|good)$"
@@ -38,7 +39,7 @@ def wishes_of(pieces: list[Piece]) -> list[Wish]:
     for at, piece in enumerate(pieces):
         sense, last = piece.sense, wishes[-1] if wishes else None
         if not isinstance(sense, Cue):
-            joints = {cue.sense for cue in between} - {Cue.FILLER}
+            joints: set[object] = {cue.sense for cue in between if cue.sense is not Cue.FILLER}
             cues = pending | _own_cues(piece)
             if last:
                 cues |= _inherited(last, joints, pieces[at:], cues, not between)
@@ -46,16 +47,18 @@ def wishes_of(pieces: list[Piece]) -> list[Wish]:
             wishes.append(Wish(piece, frozenset(cues), is_either))
             pending, between = set(), []
             continue
-        is_last = at + 1 == len(pieces) or pieces[at + 1].sense in (Cue.PAUSE, Cue.BUT, Cue.AND)
+        is_last = _sense_after(pieces, at) in (None, Cue.PAUSE, Cue.BUT, Cue.AND)
         follows = last and all(cue.sense in (Cue.FILLER, Cue.VERY) for cue in between)
-        if last and follows and (sense in _AFTERWARDS or (is_last and _looks_back(piece, last))):
-            wishes[-1] = _amended(last, sense)
+        if last and follows and (sense in _AFTERWARDS or (is_last and _looks_back(piece))):
+            wishes[-1] = _amended(last, sense, piece.phrase)
         elif sense in (Cue.PAUSE, Cue.BUT) or (sense is Cue.AND and pending != {Cue.KEEP}):
             if not (sense is Cue.BUT and piece.phrase in ("just", "only") and not is_last):
                 wishes += _dangling(between, pending)
                 pending = set()
         elif sense in _NEGATIONS and pending & {Cue.NO, Cue.NOT} and sense is not Cue.HARDLY:
             pending -= {Cue.NO, Cue.NOT}  # nothing that isn't funny
+        elif piece.phrase == "with" and isinstance(_sense_after(pieces, at), Maker):
+            pending.add(Cue.STARRING)
         elif sense is Cue.HATE:
             pending |= {Cue.NO, Cue.LIKE}
         elif sense is Cue.FREE:
@@ -64,6 +67,10 @@ def wishes_of(pieces: list[Piece]) -> list[Wish]:
             pending.add(sense)
         between.append(piece)
     return wishes + _dangling(between, pending)
+
+
+def _sense_after(pieces: list[Piece], at: int) -> object:
+    return pieces[at + 1].sense if at + 1 < len(pieces) else None
 
 
 def _own_cues(piece: Piece) -> set[Cue]:
@@ -93,7 +100,7 @@ def _inherited(
         return kept
     if joints == {Cue.AND} and last.has(Cue.NO, Cue.HARDLY, Cue.ALLOW) and is_noun:
         return kept
-    if is_adjacent and isinstance(before, Unknown) and isinstance(sense, Term | Unknown):
+    if not joints and isinstance(before, Unknown) and isinstance(sense, Term | Unknown):
         return kept  # no gratuitous violence
     if is_adjacent and last.has(Cue.NO) and isinstance(sense, Term | Unknown) and is_noun:
         return kept | {Cue.TOO}  # “no teen dramas” does not rule out every drama
@@ -115,16 +122,18 @@ def _is_adjective(piece: Piece) -> bool:
     return is_tone and bool(_ADJECTIVE.search(piece.phrase))
 
 
-def _looks_back(piece: Piece, last: Wish) -> bool:
+def _looks_back(piece: Piece) -> bool:
     """“Keep the gore low”, “not scary at all”, “horror I hate”."""
-    if piece.sense is Cue.HARDLY:
-        return True
-    return piece.phrase in ("at all", "whatsoever", "a lot", "a bit", "a little", "hate", "hated")
+    return piece.sense in (Cue.HARDLY, Cue.HATE) or piece.phrase in (*_TRAILING, "the better")
 
 
-def _amended(wish: Wish, cue: Cue) -> Wish:
+def _amended(wish: Wish, cue: Cue, phrase: str) -> Wish:
+    if phrase == "the better":  # the scarier, or the less gore
+        return replace(wish, cues=frozenset([Cue.NO if wish.has(Cue.LESS) else Cue.VERY]))
+    if cue is Cue.ISH and isinstance(wish.piece.sense, Work | Maker):
+        return wish.adding(Cue.LIKE)
     if cue is Cue.ISH:
-        return wish.adding(Cue.LIKE) if isinstance(wish.piece.sense, Work | Maker) else wish
+        return wish.adding(Cue.A_BIT) if phrase == "ish" else wish
     meant = {
         Cue.FREE: Cue.NO,
         Cue.HATE: Cue.NO,

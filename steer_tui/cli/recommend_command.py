@@ -74,9 +74,7 @@ def recommend(
     variety: Annotated[
         float, Option(help="0 to 1; MMR's λ is 1 − this.", rich_help_panel=SHAPE)
     ] = 0,
-    popularity: Annotated[
-        float | None, Option(help="β, from -1 to 1.", rich_help_panel=SHAPE)
-    ] = None,
+    popularity: Annotated[float, Option(help="β, from -1 to 1.", rich_help_panel=SHAPE)] = 0,
     similarity: Annotated[
         str | None, Option(metavar="NAME", help="cosine or dot.", rich_help_panel=SHAPE)
     ] = None,
