@@ -7,11 +7,14 @@ import numpy as np
 from engine.arrays import Floats, best_first
 from engine.model.word_scores import WordScores
 from engine.words import sentences
+from engine.words.spelling import plain_words
 
 NEAREST = 4
-NEAR_WORD = 0.5  # the cosine from which a known word says something of a phrase
+NEAR_WORD = 0.55  # the cosine from which a known word says something of a phrase
 NEAR_DESCRIPTION = 0.25  # with no description this near and no such word, a phrase has no dial
 SAME_WORD = 0.8  # from here on, the descriptions count for least
+RARE = 0.01  # of the descriptions: the mention of a commoner word says little
+MENTION = 5  # standard deviations
 HAVING = 0.02  # of the titles, or 20 of them
 
 
@@ -40,7 +43,9 @@ def phrase_scores(
         alike[~descriptions.present] = np.median(alike[descriptions.present])
         if alike.max() < NEAR_DESCRIPTION and not near:
             return None
-        strength += standardised(alike) + 3 * descriptions.mentions([phrase])
+        mentions = [descriptions.mentions([word]) for word in plain_words(phrase)]
+        rare = [found for found in mentions if np.mean(found > 0) <= RARE]
+        strength += standardised(alike) + MENTION * np.sum(rare, axis=0) / len(mentions)
     elif not near:
         return None
     for found in inner:

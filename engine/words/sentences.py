@@ -1,6 +1,6 @@
 """The sentence model of the `words` extra: all-MiniLM-L6-v2 (Reimers and Gurevych 2019).
 
-Only `fetch` uses the network.
+Only `fetch_sentence_model` uses the network.
 """
 
 import hashlib
@@ -51,7 +51,7 @@ def available() -> str:
     return f"For words outside the vocabulary, {' and '.join(steps)}." if steps else ""
 
 
-def fetch() -> Path:
+def fetch_sentence_model() -> Path:
     """Downloads the model, and gives its folder."""
     if not _installed():
         raise SteerError("The sentence model needs fastembed.", f"First {INSTALL}.")
