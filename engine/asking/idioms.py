@@ -26,6 +26,10 @@ _ASIDES = re.compile(
     r"|(?:for|on) (?:a|the|my) (?:long )?(?:flight|plane|train|commute|journey)"
     r"|(?:pre|post|anti) war"
 )
+_UNRECORDED = re.compile(
+    r"sequels?|remakes?|(?:award|oscar|prize) winn(?:ers?|ing)|(?:critically )?acclaimed"
+    r"|(?:highly|top|well) rated|(?:on )?(?:netflix|streaming)"
+)
 # Each asks for less of a word of the vocabulary.
 _AGAINST = {
     r"(?:gets? |am |is )?(?:easily (?:scared|frightened|spooked)"
@@ -55,4 +59,6 @@ def idiom(phrase: str, terms: Terms) -> Term | Unknown | None:
         for pattern, word in words.items():
             if re.fullmatch(pattern, phrase) and (term := terms.find(word)):
                 return replace(term, sign=sign * term.sign)
+    if _UNRECORDED.fullmatch(phrase):
+        return terms.find(phrase) or Unknown(f"No dial or limit tells “{phrase}”.")
     return (terms.find(phrase) or Unknown()) if _ASIDES.fullmatch(phrase) else None
