@@ -125,7 +125,8 @@ def _age(phrase: str) -> Range | Unknown | None:
     if re.fullmatch(rf"(?:about|follows|following) an? \d\d? {years_old}", phrase):
         return Unknown()
     if not re.fullmatch(
-        rf"{ages} {years_old}(?: {_CHILD})?|(?:{_CHILD} )?(?:aged?|ages) {ages}(?: and up| plus)?"
+        rf"{ages} {years_old}(?: {_CHILD}| and a teen(?:ager)?)?"
+        rf"|(?:{_CHILD} )?(?:aged?|ages) {ages}(?: and up| plus)?"
         rf"|(?:{_FOR}|my |our )?(?:{_CHILD}|hes|shes|theyre|whos)(?: ,)?(?: who)?"
         rf"(?: is| are| under| of| turns| just turned)? {ages}(?: {years_old})?"
         r"|(?:for )?(?:the )?under \d\d?s",
