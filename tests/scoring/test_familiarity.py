@@ -43,7 +43,7 @@ def test_most_real_users_get_next_to_none(film_build):
 
 def test_a_few_titles_of_one_genre_bring_more_of_it_than_ratings_alone(film_build):
     model, items = film_build.model, film_build.model.dataset.n_items
-    member = np.array(["children" in own for own in model.dataset.catalogue.genres[:items]])
+    member = np.array(["war" in own for own in model.dataset.catalogue.genres[:items]])
     seen = top_rows(np.where(member, model.space.counts, -1.0)[None], 5)[0]
     users = UserBatch(model, Histories.of([dict.fromkeys(seen.tolist(), 5.0)], items))
 

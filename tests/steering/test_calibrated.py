@@ -137,3 +137,13 @@ def test_a_few_unseen_titles_are_all_listed_and_soon_run_out(model, panel, unsee
     controller, notches = Calibrated(users, held=panel[-1:]), dict.fromkeys(panel[:dials], 2)
     assert sorted(controller.rank(notches, 20)[0, :unseen]) == list(range(unseen))
     assert any(controller.has_run_out({**notches, panel[0]: n}, panel[0]) for n in range(1, 6))
+
+
+def test_the_pixar_household_gets_scarier_and_stays_itself(persona, model):
+    controller, scary = Calibrated(persona("pixar")), model.dial("scary")
+    genres = model.dataset.catalogue.genres
+    for notch in range(6):
+        listed = controller.rank({scary: notch}, 10)[0]
+        assert sum(bool({"children", "animation"} & set(genres[row])) for row in listed) >= 8
+    at_rest, turned = means(controller, scary, [0, 3])
+    assert turned - at_rest >= 0.15

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.arrays import best_first
-from engine.steering.boosts import Axis, Boosts, Candidates, Outcomes
+from engine.steering.boosts import Axis, Boosts, Candidates, Outcomes, _contenders
 from engine.steering.goals import Plan
 from engine.steering.swaps import improved_by_swaps
 
@@ -47,21 +47,60 @@ def test_swaps_are_measured_as_whole_lists_are(model):
 
 def test_swaps_mend_a_stalled_list_and_the_boost_then_lists_it(model):
     taste, boosts = made_up(model, 0, turned=2)
-    goal = Plan(boosts.outcomes).goal([1, 1], np.array([0.07, 0.07]))
+    goal = Plan(boosts.outcomes, boosts.axes).goal([1, 1], np.array([0.07, 0.07]))
     listed, faults = improved_by_swaps(np.arange(10), boosts, goal)
     assert faults == 0
     assert (boosts.measure(listed[None]).rise > 0.07).all()
     assert set(best_first(taste + boosts.by_axis(0, listed).sum(0), 10)) == set(listed)
 
 
-def test_a_stall_is_preferred_to_a_fall():
-    plan = Plan(outcomes([0.4, 0.4]))
+@pytest.fixture
+def plan(model):
+    """For two dials that have a room of 0.4 each."""
+    return Plan(outcomes([0.4, 0.4]), [Axis(model.dial(name), 1) for name in ("scary", "funny")])
+
+
+def test_a_small_rise_is_preferred_to_a_stall_with_more_taste(plan):
+    goal = plan.goal([5, 5], np.array([0.38, 0.38]))
+    assert goal.best(outcomes([0.39, 0.38], [0.39, 0.39]))[0] == 1
+
+
+def test_a_stall_is_preferred_to_a_fall(plan):
     goal = plan.goal([5, 5], np.array([0.2, 0.2]))
     assert goal.best(outcomes([0.36, 0.19], [0.2, 0.2]))[0] == 1
 
 
-def test_only_the_last_notch_may_go_past_the_joint_room():
-    plan, floors = Plan(outcomes([0.4, 0.4])), np.array([0.39, 0.3])
+def test_only_the_last_notch_may_go_past_the_joint_room(plan):
+    floors = np.array([0.39, 0.3])
     lists = outcomes([0.5, 0.35], [0.39, 0.39])
     assert plan.goal([4, 4], floors).best(lists)[0] == 1
     assert plan.goal([5, 4], floors).best(lists)[0] == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_title_outside_the_contenders_can_be_listed(seed):
+    random = np.random.default_rng(seed)
+    taste, boost = -np.sort(random.standard_normal(2000)), random.random(2000) ** 4
+    kept = _contenders(boost)
+    assert len(kept) < 200
+    for gain in np.geomspace(0.1, 100, 20):
+        assert set(best_first(taste + gain * boost, 10)) <= set(kept)
+
+
+def candidates_with(model, *tags):
+    """Ten untagged titles at rest, and then these pairs of scores, all equally to taste."""
+    table = np.zeros((2, 400), np.float32)
+    table[:, 10 : 10 + len(tags)] = np.transpose(tags)
+    axes = [Axis(replace(model.dial("scary"), known=row), 1) for row in table]
+    return Candidates(np.arange(400), np.zeros(400, np.float32), True), axes
+
+
+def test_given_enough_titles_with_one_tag_and_the_other_only_those_are_lifted(model):
+    candidates, axes = candidates_with(model, *[(0.3, 0.3)] * 8, (1, 0), (0, 1))
+    assert candidates.lifted(axes).tolist() == list(range(18))
+
+
+def test_otherwise_a_little_of_one_tag_and_the_other_beats_much_of_one(model):
+    candidates, axes = candidates_with(model, (0.3, 0.3), *[(1, 0), (0, 1)] * 10)
+    both, *only_one = Boosts(candidates, axes, []).by_axis(0, np.arange(10)).sum(0)[10:31]
+    assert both > max(only_one) > 0
