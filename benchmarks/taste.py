@@ -1,0 +1,145 @@
+"""Does steering keep to a person's taste, and does every press count?
+
+python -m benchmarks.taste --data DATA [--seed N] [--tuning]
+
+The solver's constants were tuned on what `--tuning` shows. Without it, the users, the split, the
+genre histories and the personas are all others.
+"""
+
+import argparse
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmarks import taste_users
+from engine.arrays import Bools, Ints
+from engine.cache.build import Built, build
+from engine.cache.options import chosen_options
+from engine.cache.stages import CachedStages
+from engine.cache.store import Store
+from engine.data.dataset import Histories
+from engine.data.locate import locate
+from engine.folders import home_folder
+from engine.model.holdout import split
+from engine.model.model import Model
+from engine.model.panel import HAS_TAG, panel_dials
+from engine.scoring.users import UserBatch
+from engine.steering.boosts import SHOWN
+from engine.steering.calibrated import Calibrated
+
+GRADED_PERSONAS = ("pixar", "horror")
+TUNING_SPLIT_SEED, TUNING_SEED = 1_000_003, 0
+FEWEST_IN_GENRE, HISTORIES_EACH = 35, 12
+ROOM = 0.3  # of a genre's ten highest unseen scores over the list at rest
+
+
+@dataclass(frozen=True)
+class GenreCase:
+    of_genre: Ints  # titles of the top-10, at 0 to +3
+    rise: float  # at +3
+
+
+def in_genres(model: Model, genres: set[str]) -> Bools:
+    own = model.dataset.catalogue.genres[: model.dataset.n_items]
+    return np.array([not genres.isdisjoint(each) for each in own])
+
+
+def for_children(model: Model) -> Bools:
+    """By MovieLens's genres, or else by readers' shelves."""
+    tags, family = model.dataset.tags, in_genres(model, {"children", "animation"})
+    if family.any() or "children" not in tags.row_of:
+        return family
+    shelved: Bools = tags.scores[tags.row_of["children"]] >= HAS_TAG
+    return shelved
+
+
+def show_personas(built: Built, tuning: bool) -> None:
+    model = built.model
+    dial, family = model.dial(model.watched), for_children(model)
+    for persona in built.personas:
+        if (persona.name in GRADED_PERSONAS) == tuning:
+            continue
+        controller = Calibrated(UserBatch.of_persona(model, persona))
+        lists = np.concatenate([controller.rank({dial: notch}, SHOWN) for notch in range(6)])
+        means = dial.scores[lists].mean(1)
+        spent = [notch for notch in range(1, 6) if controller.has_run_out({dial: notch}, dial)[0]]
+        print(f"\n{persona.name}, {dial.name} 0 to +5")
+        print("  mean", *(f"{mean:.2f}" for mean in means), f"; run out at {spent or 'none'}")
+        print(f"  rise at +3 {means[3] - means[0]:.3f}; for children", *family[lists].sum(1))
+        for notch in (0, 3, 5):
+            titles = (model.dataset.catalogue.titles[row] for row in lists[notch])
+            print(f"  {notch:+}:", "; ".join(titles))
+
+
+def genre_cases(model: Model, genre: str, random: np.random.Generator) -> list[GenreCase]:
+    """Histories of five or six titles, half drawn by popularity, on each dial with room."""
+    member = in_genres(model, {genre})
+    rows, cases = np.flatnonzero(member), list[GenreCase]()
+    if len(rows) < FEWEST_IN_GENRE:
+        return cases
+    by_popularity = model.space.counts[rows] / model.space.counts[rows].sum()
+    dials = [model.dial(name) for name in panel_dials(model)]
+    for draw in range(HISTORIES_EACH):
+        weights = by_popularity if draw % 2 else None
+        seen = random.choice(rows, random.integers(5, 7), replace=False, p=weights)
+        history = Histories.of([dict.fromkeys(seen.tolist(), 5.0)], model.dataset.n_items)
+        controller = Calibrated(UserBatch(model, history))
+        for dial in dials:
+            at_rest = dial.scores[controller.rank({}, SHOWN)].mean()
+            if np.sort(dial.scores[np.setdiff1d(rows, seen)])[-SHOWN:].mean() >= at_rest + ROOM:
+                lists = np.concatenate([controller.rank({dial: n}, SHOWN) for n in range(4)])
+                rise = dial.scores[lists[3]].mean() - at_rest
+                cases.append(GenreCase(member[lists].sum(1), rise))
+    return cases
+
+
+def show_genres(model: Model, seed: int) -> None:
+    random = np.random.default_rng(seed)
+    genres = sorted({genre for own in model.dataset.catalogue.genres for genre in own})
+    by_genre = {genre: genre_cases(model, genre, random) for genre in genres}
+    by_genre["all"] = [case for cases in by_genre.values() for case in cases]
+    print("\nHistories of one genre: titles of it at 0 to +3, and the rise at +3")
+    for genre, cases in by_genre.items():
+        if cases:
+            counts = np.array([case.of_genre for case in cases])
+            rises = np.array([case.rise for case in cases])
+            print(
+                f"  {genre:<19}{len(cases):>5} cases ",
+                *(f"{count:4.1f}" for count in counts.mean(0)),
+                f" 7 or more throughout {(counts.min(1) >= 7).mean():4.0%}",
+                f" rise {rises.mean():.2f}, 0.15 or more {(rises >= 0.15).mean():.0%}",
+            )
+
+
+def show_users(built: Built, seed: int, tuning: bool) -> None:
+    """On a model that is fitted again, without what is held out."""
+    parts = split(built.model.dataset.histories, TUNING_SPLIT_SEED if tuning else seed)
+    stages = CachedStages(Store(built.home), built.data.changed(histories=parts.train))
+    model = stages.model(chosen_options(built.model.recipe, built.home))
+    people = parts.graded_people()
+    people = people[people % 2 == (0 if tuning else 1)]
+    dials = [model.dial(name) for name in panel_dials(built.model)]
+    users = taste_users.GradedUsers(model, people, parts.held_out, dials, seed)
+    print(f"\n{len(people):,} users; dials: {', '.join(dial.name for dial in dials)}")
+    taste_users.show_accuracy(users)
+    taste_users.show_run_outs(users)
+    taste_users.show_both_tags(users)
+    taste_users.show_hold(users)
+    taste_users.show_presses(users)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", required=True)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tuning", action="store_true")
+    arguments, home = parser.parse_args(), home_folder()
+    built = build(locate(arguments.data, home), home)
+    seed = TUNING_SEED if arguments.tuning else arguments.seed
+    show_personas(built, arguments.tuning)
+    show_genres(built.model, seed)
+    show_users(built, seed, arguments.tuning)
+
+
+if __name__ == "__main__":
+    main()
