@@ -8,6 +8,7 @@ genre histories and the personas are all others.
 
 import argparse
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -111,11 +112,11 @@ def show_genres(model: Model, seed: int) -> None:
             )
 
 
-def show_users(built: Built, seed: int, tuning: bool) -> None:
+def show_users(built: Built, home: Path, seed: int, tuning: bool) -> None:
     """On a model that is fitted again, without what is held out."""
     parts = split(built.model.dataset.histories, TUNING_SPLIT_SEED if tuning else seed)
-    stages = CachedStages(Store(built.home), built.data.changed(histories=parts.train))
-    model = stages.model(chosen_options(built.model.recipe, built.home))
+    stages = CachedStages(Store(home), built.data.changed(histories=parts.train))
+    model = stages.model(chosen_options(built.model.recipe, home))
     people = parts.graded_people()
     people = people[people % 2 == (0 if tuning else 1)]
     dials = [model.dial(name) for name in panel_dials(built.model)]
@@ -138,7 +139,7 @@ def main() -> None:
     seed = TUNING_SEED if arguments.tuning else arguments.seed
     show_personas(built, arguments.tuning)
     show_genres(built.model, seed)
-    show_users(built, seed, arguments.tuning)
+    show_users(built, home, seed, arguments.tuning)
 
 
 if __name__ == "__main__":
