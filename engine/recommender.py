@@ -297,7 +297,13 @@ class Recommender:
     @property
     def training(self) -> dict[str, str]:
         """In words: where the factors come from, and what predicts taste."""
-        return self._model.described()
+        described, rated = self._model.described(), self._built.model
+        if source := rated.recipe.embeddings:
+            from engine.model.outside import remarks
+
+            found = remarks(source, rated.factors, rated.dataset.histories)
+            described["factors"] = " ".join([described["factors"] + "." * bool(found), *found])
+        return described
 
     def export(self, folder: str | Path) -> list[Path]:
         """Writes the items, vectors and directions in plain formats, and gives the files."""

@@ -12,7 +12,8 @@ from engine.model.factors import Factors, Settings
 from engine.model.holdout import sample
 
 SAMPLED_USERS = 300
-CLOSE_ENOUGH = 0.2  # median distance from a fold-in to the model's own factor, over its length
+CLOSE_ENOUGH = 0.2  # a fold-in's error
+CLEARLY_CLOSER = 0.8  # the share of the saved alpha's error that another confidence must beat
 
 
 def complete_settings(factors: Factors, histories: Histories, given: Mapping[str, Any]) -> Settings:
@@ -32,12 +33,38 @@ def complete_settings(factors: Factors, histories: Histories, given: Mapping[str
     return replace(settings, regularization=_rounded(factors.spectrum.mean() / typical_length))
 
 
+def with_confidence_checked(factors: Factors, histories: Histories) -> Settings:
+    """`implicit`'s confidence is alpha × a cell, so alpha alone is right only for a 0/1 matrix."""
+    settings, error = factors.settings, fold_in_error(factors, histories)
+    if error is None or factors.users is None or error < CLOSE_ENOUGH / 2:
+        return settings
+    given = {"regularization": settings.regularization, "penalty_per_rating": False}
+    found = _recovered(factors, factors.users, histories, given, within=CLEARLY_CLOSER * error)
+    return found or settings
+
+
+def fold_in_error(factors: Factors, histories: Histories) -> float | None:
+    """The median distance from a fold-in to the model's own user factor, over its length."""
+    if factors.users is None or not len(people := _sampled(factors.users)):
+        return None
+    own = factors.users[people]
+    apart = factors.fold_in(histories.take(people)) - own
+    return float(np.median(np.linalg.norm(apart, axis=1) / np.linalg.norm(own, axis=1)))
+
+
+def _sampled(users: Floats) -> Ints:
+    return sample(np.flatnonzero(~np.isnan(users[:, 0])), SAMPLED_USERS, seed=0)
+
+
 def _recovered(
-    factors: Factors, users: Floats, histories: Histories, given: Mapping[str, Any]
+    factors: Factors,
+    users: Floats,
+    histories: Histories,
+    given: Mapping[str, Any],
+    within: float = CLOSE_ENOUGH,
 ) -> Settings | None:
     """The settings under which a fold-in gives back the model's own user factors, if any do."""
-    people = sample(np.flatnonzero(~np.isnan(users[:, 0])), SAMPLED_USERS, seed=0)
-    if not len(people):
+    if not len(people := _sampled(users)):
         return None
     known, own = histories.take(people), users[people]
     solved = [_solve_for_settings(factors, known.items_of(n), u) for n, u in enumerate(own)]
@@ -52,11 +79,10 @@ def _recovered(
         candidates.append(replace(factors.settings, **{**estimates, **given}))
 
     def distance(settings: Settings) -> float:
-        apart = replace(factors, settings=settings).fold_in(known) - own
-        return float(np.median(np.linalg.norm(apart, axis=1) / np.linalg.norm(own, axis=1)))
+        return fold_in_error(replace(factors, settings=settings), histories) or 0.0
 
     best = min(candidates, key=distance)
-    return best if distance(best) < CLOSE_ENOUGH else None
+    return best if distance(best) < within else None
 
 
 def _solve_for_settings(factors: Factors, history: Ints, u: Floats) -> Floats:

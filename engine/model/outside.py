@@ -5,14 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.data.dataset import Dataset
+from engine.data.dataset import Dataset, Histories
 from engine.data.embeddings.saved import read_model
 from engine.data.embeddings.vectors import Vectors
 from engine.data.ids import UNKNOWN
 from engine.data.recipe import Embeddings
 from engine.model.alignment import refuse_misaligned
 from engine.model.factors import Factors, Settings
-from engine.model.fold_in_settings import complete_settings
+from engine.model.fold_in_settings import (
+    CLOSE_ENOUGH,
+    complete_settings,
+    fold_in_error,
+    with_confidence_checked,
+)
 
 
 def outside_factors(source: Embeddings, dataset: Dataset, seed: int) -> Factors:
@@ -25,7 +30,32 @@ def outside_factors(source: Embeddings, dataset: Dataset, seed: int) -> Factors:
     whole = Factors.of(Settings(items.shape[1], 0, seed, trainer="outside"), saved.items.values)
     factors = replace(whole, items=items, users=users)
     settings = complete_settings(factors, dataset.histories, saved.recorded | source.fold_in)
+    if "confidence" in saved.recorded.keys() - source.fold_in.keys():
+        settings = with_confidence_checked(replace(factors, settings=settings), dataset.histories)
     return replace(factors, settings=settings)
+
+
+def remarks(source: Embeddings, factors: Factors, histories: Histories) -> list[str]:
+    """What was made of the saved model, where it could have been taken another way."""
+    saved, found = read_model(source), []
+    if saved.items.biased:
+        found.append("Each item's bias is added to its score, as one more factor.")
+    if (alpha := saved.recorded.get("confidence")) and "confidence" not in source.fold_in:
+        confidence, error = factors.settings.confidence, fold_in_error(factors, histories)
+        if confidence != alpha:
+            found.append(
+                f"The saved alpha of {alpha:g} does not give back its user factors, so it was not "
+                f"trained on a 0/1 matrix. A confidence of {confidence:g} comes closer."
+            )
+        elif error is not None and error < CLOSE_ENOUGH:
+            found.append(f"As the confidence, its alpha of {alpha:g} gives back its user factors.")
+        else:
+            why = "No user factors can check that" if error is None else "Its users say otherwise"
+            found.append(
+                f"Its alpha of {alpha:g} is assumed to be the confidence, which is right only if "
+                f"it was trained on a 0/1 matrix. {why}: set embeddings.confidence if it was not."
+            )
+    return found
 
 
 def _by_user(users: Vectors, user_ids: list[str]) -> Floats:

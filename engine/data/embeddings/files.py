@@ -22,6 +22,15 @@ ID_HEADERS = {
     "user": ("id", *SPELLINGS["ratings"]["user"], "__index_level_0__"),
 }
 _VECTOR_HEADERS = ("features", "factors", "embedding", "vector")
+BIAS_HEADERS = (
+    "bias",
+    "biases",
+    "item_bias",
+    "item_biases",
+    "user_bias",
+    "user_biases",
+    "intercept",
+)
 _FLOAT_TYPES = ("float", "double", "decimal")
 _VECTOR_TYPES = ("list", "array", "struct")
 
@@ -57,13 +66,20 @@ def ids_in(array: NDArray[Any]) -> list[str]:
     return [cell.decode(errors="replace") if type(cell) is bytes else str(cell) for cell in cells]
 
 
-def read_parquet(path: Path, kind: str) -> tuple[list[str], NDArray[Any]]:
-    """An id column, beside one column of vectors or a column for each factor."""
+def read_parquet(path: Path, kind: str) -> tuple[list[str], NDArray[Any], NDArray[Any] | None]:
+    """An id column, beside one column of vectors or a column for each factor; and any biases."""
     with table_reader() as reader, readable(path), explained(path):
         table = reader.parquet(path, path)
-        header = Header(path, table.columns, {"id": ID_HEADERS[kind], "vector": _VECTOR_HEADERS})
-        id_at = _id_column(header)
-        vector = _vector_sql(header, [column.id for column in table.types], id_at)
+        header = Header(
+            path,
+            table.columns,
+            {"id": ID_HEADERS[kind], "vector": _VECTOR_HEADERS, "bias": BIAS_HEADERS},
+        )
+        id_at, bias_at = _id_column(header), header.find("bias")
+        biases = None
+        if bias_at is not None:
+            biases = table.project(f"coalesce(#{bias_at + 1}::DOUBLE, 0) AS b").fetchnumpy()["b"]
+        vector = _vector_sql(header, [column.id for column in table.types], (id_at, bias_at))
         rows = table.project(f"coalesce(#{id_at + 1}::VARCHAR, '') AS id, {vector} AS vector")
         found = rows.project("id, coalesce(len(vector), 0)").fetchall()
         values = rows.project("unnest(vector)::DOUBLE AS value").fetchnumpy()["value"]
@@ -74,12 +90,13 @@ def read_parquet(path: Path, kind: str) -> tuple[list[str], NDArray[Any]]:
                 f"{path} has {length} factors for the id “{short}”, and {width} for others.",
                 "Give every id the same number.",
             )
-    return [cell for cell, _ in found], np.ma.filled(values, np.nan).reshape(len(found), width)
+    factors = np.ma.filled(values, np.nan).reshape(len(found), width)
+    return [cell for cell, _ in found], factors, None if biases is None else np.asarray(biases)
 
 
-def _vector_sql(header: Header, types: list[str], id_at: int) -> str:
+def _vector_sql(header: Header, types: list[str], others: tuple[int | None, ...]) -> str:
     vectors = [at for at, kind in enumerate(types) if kind in _VECTOR_TYPES]
-    floats = [at for at, kind in enumerate(types) if kind in _FLOAT_TYPES and at != id_at]
+    floats = [at for at, kind in enumerate(types) if kind in _FLOAT_TYPES and at not in others]
     if len(vectors) > 1:
         vectors = [at for at in vectors if at == header.find("vector")]
         floats = []

@@ -35,12 +35,14 @@ def read_model(source: Embeddings) -> SavedModel:
     items = read_items(source)
     user_file = source.users or (source.items if _holds_users(source) else None)
     users = _read(user_file, source.user_ids, "user") if user_file else None
-    if users and users.values.shape[1] != items.values.shape[1]:
+    if users and users.values.shape[1] != items.values.shape[1] - items.biased:
         raise SteerError(
             f"{users.path} has {users.values.shape[1]} factors for each user, "
-            f"but {items.path} has {items.values.shape[1]} for each item.",
+            f"but {items.path} has {items.values.shape[1] - items.biased} for each item.",
             "Take both from the same model.",
         )
+    if users and items.biased:  # a row of zeros still stands for no factors
+        users = users.with_biases(users.values.any(1).astype(np.float32))
     return SavedModel(items, users, _recorded(source.items))
 
 
@@ -61,13 +63,14 @@ def _read(path: Path, id_file: Path | None, kind: str) -> Vectors:
         raise SteerError(f"There is no {path}.", "Mend the path under [embeddings] in the recipe.")
     ids = read_ids(id_file, kind) if id_file else None
     if path.is_dir() or path.suffix.lower() == ".parquet":
-        cells, values = read_parquet(_parquet_in(path, kind), kind)
-        return Vectors.checked(path, cells if ids is None else _named(path, cells, ids), values)
-    if _is_npz(path):
+        cells, values, biases = read_parquet(_parquet_in(path, kind), kind)
+        ids = cells if ids is None else _named(path, cells, ids)
+    elif _is_npz(path):
+        biases = next(iter(read_arrays(path, ("item_biases", "item_bias", "bias")).values()), None)
         values, own_ids = _from_npz(path, kind)
         ids = own_ids if ids is None else ids
     elif path.suffix.lower() == ".npy":
-        values = read_array(path)
+        values, biases = read_array(path), None
     else:
         raise SteerError(
             f"{path} is not a kind of file that factors are read from.",
@@ -78,7 +81,9 @@ def _read(path: Path, id_file: Path | None, kind: str) -> Vectors:
             f"{path} does not say which {kind} each row stands for.",
             f"Save the ids in row order, one a line, and name that file as embeddings.{kind}_ids.",
         )
-    return Vectors.checked(path, ids, values)
+    vectors = Vectors.checked(path, ids, values)
+    # A user's bias moves all of their scores alike, and so changes no list.
+    return vectors if biases is None or kind == "user" else vectors.with_biases(biases)
 
 
 def _from_npz(path: Path, kind: str) -> tuple[NDArray[Any], list[str] | None]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ class Vectors:
     path: Path
     ids: list[str]
     values: Floats  # float32, ids × k
+    biased: bool = False  # the last column is an item's bias, which every user weighs by 1
 
     @classmethod
     def checked(cls, path: Path, cells: Sequence[str], values: NDArray[Any]) -> Self:
@@ -40,6 +41,15 @@ class Vectors:
         _refuse_unusable_ids(path, ids)
         _refuse_unusable_values(path, ids, values)
         return cls(path, ids, values.astype(np.float32, copy=False))
+
+    def with_biases(self, biases: NDArray[Any]) -> Self:
+        if biases.size != len(self.ids) or biases.dtype.kind not in "fiu":
+            raise SteerError(
+                f"{self.path} has {biases.size:,} biases for {len(self.ids):,} rows of factors.",
+                "Give one number for each row.",
+            )
+        whole = self.checked(self.path, self.ids, np.column_stack([self.values, biases.ravel()]))
+        return replace(whole, biased=True)
 
     def rows_for(self, wanted: Sequence[str]) -> Ints:
         """The row that holds the factors of each wanted id, or UNKNOWN."""
