@@ -28,10 +28,15 @@ def datasets(home: str | Path | None = None) -> list[NamedDataSet]:
             size=data.size,
             terms=data.terms,
             downloaded=name in downloaded,
-            built=name in downloaded and is_built(locate(name, folder), folder),
+            built=name in downloaded and _is_built(name, folder),
         )
         for name, data in NAMED.items()
     ]
+
+
+def _is_built(name: str, home: Path) -> bool:
+    """Looking must not start a download."""
+    return not NAMED[name].unchecked(home) and is_built(locate(name, home), home)
 
 
 def choices(option: str) -> list[str]:

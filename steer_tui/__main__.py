@@ -1,9 +1,11 @@
 """The entry point of `steer-tui`."""
 
 from steer_tui.cli.main import app
+from steer_tui.cli.output import spell_what_cannot_be_encoded
 
 
 def main() -> None:
+    spell_what_cannot_be_encoded()
     app(prog_name="steer-tui")
 
 

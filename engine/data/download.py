@@ -1,6 +1,7 @@
-"""Fetches a named data set, once."""
+"""Fetches a named data set: once, and again if a file of it is damaged later."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pooch
@@ -23,11 +24,12 @@ def download(data: NamedData, home: Path, progress: Progress) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
-            for file in data.missing(home):
+            for file in data.unchecked(home):
                 bar = _Bar(progress, step, data.downloads.index(file), len(data.downloads))
                 _fetch(data, file, folder, bar)
     except OSError as error:
-        raise unwritable(folder, error) from error
+        if data.missing(home):  # a folder that is read-only still opens
+            raise unwritable(folder, error) from error
 
 
 class _Bar:
@@ -57,7 +59,9 @@ def _fetch(data: NamedData, file: Download, folder: Path, bar: _Bar) -> None:
     pooch.get_logger().setLevel("WARNING")
     downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 18, timeout=TIMEOUT_SECONDS)
     try:
-        pooch.retrieve(file.url, _checksum(file), file.file_name, folder, downloader=downloader)
+        checksum = _still_right(file, folder) or _checksum(file)
+        pooch.retrieve(file.url, checksum, file.file_name, folder, downloader=downloader)
+        file.receipt(folder).write_text(f"{file.stamp(folder)}\n{checksum}", "ascii")
     except (requests.RequestException, ValueError) as error:
         urls = ", ".join(each.url for each in data.downloads)
         copy = "THAT.zip" if len(data.downloads) == 1 else "THEIR-FOLDER"
@@ -65,6 +69,16 @@ def _fetch(data: NamedData, file: Download, folder: Path, bar: _Bar) -> None:
             f"Cannot download {file.file_name} for {data.name}: {_cause(error)}.",
             f"Try again later, or fetch {urls} another way and pass --data {copy}.",
         ) from error
+
+
+def _still_right(file: Download, folder: Path) -> str | None:
+    """The checksum of a file that was only touched, though its makers may have a newer one."""
+    with suppress(OSError, ValueError):
+        checksum = file.receipt(folder).read_text("ascii").partition("\n")[2]
+        kind, _, digest = checksum.partition(":")
+        if not file.sha256 and pooch.file_hash(str(folder / file.file_name), kind) == digest:
+            return checksum
+    return None
 
 
 def _checksum(file: Download) -> str:

@@ -93,7 +93,7 @@ def _recipe(path: Path, own: Settings, spec: str) -> Recipe:
 
 def _named(name: str, home: Path, progress: Progress) -> Path:
     data = NAMED[name]
-    if data.missing(home):
+    if data.unchecked(home):
         from engine.data.download import download
 
         download(data, home, progress)

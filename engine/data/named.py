@@ -15,6 +15,20 @@ class Download:
     def file_name(self) -> str:
         return self.url.rpartition("/")[2]
 
+    def receipt(self, folder: Path) -> Path:
+        """Holds the file's stamp and its checksum, on a line each, from when it was checked."""
+        return folder / f".{self.file_name}.checked"
+
+    def stamp(self, folder: Path) -> str:
+        status = (folder / self.file_name).stat()
+        return f"{status.st_size} {status.st_mtime_ns}"
+
+    def is_as_checked(self, folder: Path) -> bool:
+        try:
+            return self.receipt(folder).read_text("ascii").startswith(f"{self.stamp(folder)}\n")
+        except (OSError, ValueError):
+            return False
+
 
 @dataclass(frozen=True)
 class NamedData:
@@ -32,6 +46,11 @@ class NamedData:
         if len(self.downloads) == 1:
             return self.folder(home) / self.downloads[0].file_name
         return self.folder(home)
+
+    def unchecked(self, home: Path) -> list[Download]:
+        """Those that are missing, or have changed since their checksums were last found right."""
+        folder = self.folder(home)
+        return [file for file in self.downloads if not file.is_as_checked(folder)]
 
     def missing(self, home: Path) -> list[Download]:
         """A file gets its name only once it is whole and its checksum is right."""

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.checks import check_type
+from engine.data.recipe import Recipe
 from engine.data.text import spreadsheet_safe
 from engine.errors import SteerError
 from engine.folders import replacing, write_text
@@ -26,6 +27,7 @@ Cell = str | float | None
 
 
 def export_model(model: Model, dials: list[str], folder: Path) -> list[Path]:
+    _refuse_among_the_data(model.recipe, folder)
     if (folder / "items.csv").exists() and not (folder / MANIFEST).exists():
         raise SteerError(
             f"{folder / 'items.csv'} is there already, and is not from an export.",
@@ -73,6 +75,16 @@ def export_model(model: Model, dials: list[str], folder: Path) -> list[Path]:
         with replacing(folder / name) as draft, draft.open("wb") as file:
             np.save(file, array)
     return [folder / name for name in (*texts, *arrays)]
+
+
+def _refuse_among_the_data(recipe: Recipe, folder: Path) -> None:
+    """A table is found by its name, the least deep first, so one of ours could pass for theirs."""
+    place, deepest = folder.resolve(), max((n.count("/") for n in recipe.files.values()), default=0)
+    if recipe.path.is_dir() and recipe.files and recipe.path in (place, *place.parents[:deepest]):
+        raise SteerError(
+            f"{folder} holds the data itself, so the next build would read the export as data.",
+            "Choose another folder for --out.",
+        )
 
 
 def save_list(result: Recommendation, path: str | Path) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ from engine.progress import Progress
 
 LOCAL_MASTER = "local[*]"
 LOCAL_MEMORY = "4g"  # in local mode the driver is the only executor, and Spark gives it 1g
+CHECKPOINTS = "STEER_TUI_SPARK_CHECKPOINTS"
 CONNECT_SECONDS = 5
 _QUIET = Path(__file__).resolve().with_name("quiet.properties")
 _LOOPBACK = ("localhost", "127.0.0.1")
@@ -62,7 +64,20 @@ class Cluster:
         builder = SparkSession.builder.master(self.master).appName(APP)
         session = builder.config(map=_configuration(self.master)).getOrCreate()
         self._exits.callback(session.stop)
+        self._set_checkpoints(session.sparkContext)
         return session
+
+    def _set_checkpoints(self, context: Any) -> None:
+        """Without a place for them, MLlib's ALS can neither cut its lineage nor clean up."""
+        if context.getCheckpointDir():  # from spark.checkpoint.dir
+            return
+        if folder := os.environ.get(CHECKPOINTS):
+            context.setCheckpointDir(folder)
+        elif context.getConf().get("spark.driver.host") == "127.0.0.1":  # all is on this machine
+            scratch = TemporaryDirectory(prefix=f"{APP}-", ignore_cleanup_errors=True)
+            context.setCheckpointDir(Path(self._exits.enter_context(scratch)).as_uri())
+        else:
+            self._progress(f"No checkpoints: set {CHECKPOINTS} to a folder that all share", None)
 
 
 def _require_installed() -> None:
@@ -79,7 +94,11 @@ def _require_installed() -> None:
 
 def _configuration(master: str) -> dict[str, str]:
     local = master.startswith("local")
-    configuration = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
+    configuration = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.cleaner.referenceTracking.cleanCheckpoints": "true",
+    }
     if local:  # a cluster keeps its warnings: only they tell that no worker has room for the job
         configuration |= {
             "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={_QUIET.as_uri()}",

@@ -1,7 +1,7 @@
 """Opens the ratings table on Spark. Of the file, this machine reads only the header."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,22 @@ from pyspark.sql import functions as sql
 
 from engine.data.archive import open_member, unpacked
 from engine.data.columns import DAT_COLUMNS
+from engine.data.feedback import (
+    ABSENT,
+    DISLIKE,
+    FULL_GRID,
+    LOWEST,
+    UNRATED,
+    Meaning,
+    Tally,
+    rating_column,
+)
+from engine.data.ids import NO_VALUE
 from engine.data.source_files import SourceFiles
-from engine.data.tables.cells import BLANKS
+from engine.data.tables.cells import BLANKS, TRUTHS
 from engine.data.tables.header import Header
 from engine.data.tables.opening import JSON_SUFFIXES, SAMPLE_BYTES, dialect_of, kind_of
+from engine.data.tables.workbook import WORKBOOK_SUFFIXES
 from engine.data.text import shortened
 from engine.errors import SteerError
 
@@ -21,13 +33,53 @@ from engine.errors import SteerError
 class RatingRows:
     path: Path  # as the user knows it
     frame: Any  # `user` and `item` as text; `cell`, the rating as written; `rating`, a float
+    header: Header
+    written: Any  # as `frame`, with the rows that name nobody or that are no sign of taste
+    nobody: Any  # true of a row whose user is no one person
+    disliked: Any = None  # the rows that are dislikes
+    meaning: Meaning | None = None
 
 
 def open_ratings(spark: Any, files: SourceFiles) -> RatingRows:
     """A blank rating is null, and one that is no number is infinite."""
+    if files.recipe.rating == "counts":
+        raise SteerError("Spark trains on stars, and not on counts.", "Leave out --trainer spark.")
+    rows = _as_written(spark, files)
+    named = rows.written.where(~rows.nobody)
+    cases = "rating = 0", "rating < 0", "rating IS NULL"
+    counts = (f"count_if({case})" for case in (*cases, "rating = 1", "rating > 0"))
+    zeros, negatives, blanks, ones, positives = named.selectExpr(*counts).first()
+    is_grid = bool(positives and zeros + blanks) and _is_grid(named)
+    meaning = Meaning.of(Tally(zeros, negatives, blanks, ones, positives, is_grid), files.recipe)
+    ways = meaning.zero, meaning.negative, meaning.blank
+    whens = " ".join(f"WHEN {case} THEN '{way}'" for case, way in zip(cases, ways, strict=True))
+    rating = f"CASE way WHEN '{UNRATED}' THEN NULL WHEN '{LOWEST}' THEN float(0) ELSE rating END"
+    taken = named.withColumn("way", sql.expr(f"CASE {whens} ELSE '' END"))
+    taken = taken.withColumn("rating", sql.expr(rating))
+    liked, disliked = (
+        taken.where(~taken.way.isin(ABSENT, DISLIKE)),
+        taken.where(taken.way == DISLIKE),
+    )
+    if DISLIKE in (meaning.zero * bool(zeros), meaning.negative * bool(negatives)):
+        # Of a pair's rows, a rating outweighs a dislike, and that outweighs a row with no rating.
+        unrated = liked.where("rating IS NULL").join(disliked, ["user", "item"], "anti")
+        liked = liked.where("rating IS NOT NULL").unionByName(unrated)
+        return replace(rows, frame=liked, disliked=disliked, meaning=meaning)
+    return replace(rows, frame=liked, meaning=meaning)
+
+
+def _is_grid(rows: Any) -> bool:
+    distinct = (f"count(DISTINCT {columns})" for columns in ("user", "item", "user, item"))
+    users, items, pairs = rows.selectExpr(*distinct).first()
+    return bool(pairs >= FULL_GRID * users * items)
+
+
+def _as_written(spark: Any, files: SourceFiles) -> RatingRows:
     folder, name = files.recipe.path, files.recipe.files["ratings"]
     shown = folder / name
     file = shown if folder.is_dir() else _out_of_zip(spark, files)
+    if kind_of(name) in WORKBOOK_SUFFIXES:
+        raise SteerError(f"Spark cannot read the workbook {shown}.", "Save it as CSV.")
     if kind_of(name) == ".parquet":
         frame = spark.read.parquet(_literal(file))
         names = frame.columns
@@ -43,15 +95,32 @@ def open_ratings(spark: Any, files: SourceFiles) -> RatingRows:
         cell = sql.lit("") if at is None else sql.col(f"c{at}").cast("string")
         return sql.regexp_replace(sql.coalesce(cell, sql.lit("")), r"^\s+|\s+$", "")
 
-    cells = frame.toDF(*(f"c{at}" for at in range(len(names)))).select(
-        sql.regexp_replace(text(header.require("user")), r"^([0-9]+)[.,]0$", "$1").alias("user"),
-        text(header.require("item")).alias("item"),
-        text(header.find("rating")).alias("cell"),
-    )
-    number = sql.expr("coalesce(try_cast(replace(cell, ',', '.') AS FLOAT), float('inf'))")
-    rating = sql.when(~sql.lower("cell").isin(*BLANKS, "nan"), number)
-    rows = cells.withColumn("rating", rating)
-    return RatingRows(shown, rows.where("user != '' OR item != '' OR rating IS NOT NULL"))
+    def number(at: int | None) -> Any:
+        cell = sql.lower(text(at))
+        found = sql.when(cell.isin(*BLANKS, "nan"), None)
+        for word, value in TRUTHS.items():
+            found = found.when(cell == word, value)
+        read = sql.translate(cell, ",−", ".-").try_cast("float")
+        return found.otherwise(sql.coalesce(read, sql.lit(float("inf")))).cast("float")
+
+    def holds_numbers(at: int) -> bool:
+        counts = "count_if(abs(n) < float('inf')) > count_if(abs(n) = float('inf'))"
+        return bool(frame.select(number(at).alias("n")).selectExpr(counts).first()[0])
+
+    frame = frame.toDF(*(f"c{at}" for at in range(len(names))))
+    user, item = header.require("user"), header.require("item")
+    rating = rating_column(header, holds_numbers)
+    header.taken.update(header.roles.values())
+    rows = frame.select(
+        sql.regexp_replace(text(user), r"^([0-9]+)[.,]0$", "$1").alias("user"),
+        text(item).alias("item"),
+        text(rating).alias("cell"),
+        number(rating).alias("rating"),
+    ).where("user != '' OR item != '' OR rating IS NOT NULL")
+    typed = kind_of(name) in (".parquet", *JSON_SUFFIXES)
+    ids = sql.col("user")
+    nobody = ids.rlike(f"^(?:{NO_VALUE})$") | ids.isin([*files.recipe.ignore_users, *[""] * typed])
+    return RatingRows(shown, rows, header, rows, nobody)
 
 
 def _delimited(spark: Any, file: Path, shown: Path, files: SourceFiles) -> tuple[Any, list[str]]:
@@ -60,7 +129,8 @@ def _delimited(spark: Any, file: Path, shown: Path, files: SourceFiles) -> tuple
         start = stream.read(SAMPLE_BYTES)
     if b"\0" in start:
         raise SteerError(f"{shown} is not in UTF-8, which Spark reads.", "Save it as UTF-8.")
-    dialect = dialect_of(start, shown, files.spellings("ratings"), DAT_COLUMNS["ratings"])
+    spellings, unheaded = files.spellings("ratings"), files.unheaded("ratings")
+    dialect = dialect_of(start, shown, spellings, DAT_COLUMNS["ratings"], unheaded)
     if dialect.header_line > 1:
         raise SteerError(
             f"{shown} has its header on line {dialect.header_line}, and Spark needs it first.",
@@ -96,4 +166,5 @@ def _out_of_zip(spark: Any, files: SourceFiles) -> Path:
 
 def _literal(file: Path) -> str:
     """Hadoop takes every path for a pattern, and one with no scheme for a path in HDFS."""
-    return "file://" + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", file.as_posix())
+    path = re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", file.as_posix())
+    return f"file://{'' if path.startswith('/') else '/'}{path}"  # C:/… is no host's name

@@ -1,5 +1,7 @@
 """Results go to stdout; progress and errors go to stderr. No text is ever read as markup."""
 
+import codecs
+import io
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +18,28 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 USER_MISTAKE = 2
+IN_ASCII = dict(
+    zip(
+        "→−▲▼◇·“”…±×≤≥σλ",
+        ["->", "-", "+", "-", "*", ".", '"', '"', "...", "+/-", "x", "<=", ">=", "sd", "lambda"],
+        strict=True,
+    )
+)
 PIPE_WIDTH = 400  # a pipe has no width to wrap to
+
+
+def spell_what_cannot_be_encoded() -> None:
+    """A console or pipe in a code page gets our signs in ASCII, and ? for other letters."""
+
+    def spelled(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        lacking = error.object[error.start : error.end]
+        return "".join(IN_ASCII.get(sign, "?") for sign in lacking), error.end
+
+    codecs.register_error("spelled", spelled)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spelled")
 
 
 def console(*, stderr: bool = False) -> "Console":

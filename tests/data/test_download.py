@@ -85,6 +85,28 @@ def test_a_second_try_fetches_only_what_is_missing(server, offer, own, tmp_path)
     assert server.asked == ["/items.csv", "/ratings.csv", "/tags.csv", "/tags.csv"]
 
 
+def test_a_file_that_was_damaged_later_is_fetched_again(server, offer, own, tmp_path):
+    offer(*sorted(own.iterdir()))
+    folder = locate("sample", tmp_path).path
+    (folder / "items.csv").touch()
+    (folder / "tags.csv").write_bytes(server.files["/tags.csv"][:-9])
+    del server.asked[:]
+    locate("sample", tmp_path)
+    assert server.asked == ["/tags.csv"]
+    assert (folder / "tags.csv").read_bytes() == server.files["/tags.csv"]
+
+
+def test_a_file_that_its_makers_replace_goes_by_their_md5(server, own, tmp_path, monkeypatch):
+    body, url = samples.zipped(own).read_bytes(), f"http://127.0.0.1:{server.server_port}/new.zip"
+    monkeypatch.setitem(NAMED, "sample", NamedData("sample", "", "", "", (Download(url, None),)))
+    server.files = {"/new.zip": body, "/new.zip.md5": b"MD5 (new.zip) = " + b"0" * 32}
+    assert "checksum is wrong" in failure(tmp_path)
+    server.files["/new.zip.md5"] = f"MD5 (new.zip) = {hashlib.md5(body).hexdigest()}\n".encode()
+    path, server.files = locate("sample", tmp_path).path, {}
+    path.touch()
+    assert locate("sample", tmp_path).path.read_bytes() == body
+
+
 def test_a_wrong_checksum(server, offer, own, tmp_path):
     offer(own / "items.csv")
     server.files["/items.csv"] += b"changed"

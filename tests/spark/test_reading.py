@@ -2,6 +2,7 @@
 
 import gzip
 from functools import partial
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -54,6 +55,12 @@ def test_the_same_dataset_as_without_spark(spark, shop, saved):
     assert contents(found) == contents(expected)
     assert found.dropped == expected.dropped
     assert found.full_counts.users == expected.n_users
+
+
+def test_a_windows_path_keeps_its_drive_out_of_the_host():
+    from engine.spark.table import _literal
+
+    assert _literal(PureWindowsPath(r"C:\data\r[1].csv")) == r"file:///C:/data/r\[1\].csv"
 
 
 def test_only_a_sample_comes_back_but_the_counts_are_everyones(spark, shop, monkeypatch):
