@@ -40,6 +40,16 @@ format = {FORMAT}
 # best_rating = 5
 # best_score = 1
 
+## What the ratings are: "stars", or "counts" of plays or purchases.
+# rating = "stars"
+
+## What a rating of 0 means: "absent", "unrated", "lowest" or "dislike". Unset, it is seen from
+## the data, and the build says how it was taken.
+# zero = "unrated"
+
+## The encoding of the files that are not in UTF-8.
+# encoding = "cp1252"
+
 ## Whether an item that has tag scores gets 0, and not "unknown", on the tags that it lacks.
 # missing_is_zero = false
 
@@ -64,6 +74,9 @@ _TABLES = """
 # regularization = 100
 # ease_regularization = 300
 # tag_weight = 30
+## Unset, these two are as shown.
+# confidence = 21
+# epochs = 12
 """
 
 
@@ -83,16 +96,16 @@ def write_recipe(folder: str | Path, *, overwrite: bool = False) -> Path:
 
 def _what_was_found(folder: Path) -> Iterator[str]:
     tables = list(filter(is_table, member_names(folder)))
-    if not tables:
-        raise SteerError(
-            f"{folder} holds no CSV, TSV, JSON Lines or Parquet file.",
-            "Put ratings.csv, items.csv and tags.csv in it first.",
-        )
     files: Mapping[str, str]
     try:
         layout, files = recognise(folder, None, {})
     except SteerError:
         layout, files = OWN, {}
+    if not tables and not files:
+        raise SteerError(
+            f"{folder} holds no CSV, TSV, JSON Lines, Parquet or Excel file.",
+            "Put ratings.csv, items.csv and tags.csv in it first.",
+        )
     if layout is not OWN:
         yield f"\n## Recognised as {layout.source}: its columns, pool and personas are built in."
         return

@@ -2,6 +2,8 @@
 
 import threading
 
+import numpy as np
+
 from engine.data.dataset import Histories
 from engine.errors import SteerError
 from engine.model.factors import Factors, Settings
@@ -35,6 +37,7 @@ def train(histories: Histories, settings: Settings, progress: Progress = silent)
     tqdm.set_lock(threading.RLock())
     # implicit's confidence is alpha × value, with no +1.
     matrix, alpha = histories.matrix(weighted=True), settings.confidence
+    matrix.indices = np.require(matrix.indices, requirements="W")  # it refuses the cache's own
     if histories.weights is not None:
         matrix.data, alpha = settings.confidences(matrix.data), 1.0
     with threadpool_limits(1, "blas"):  # implicit runs threads of its own

@@ -52,6 +52,9 @@ def init(
     )
     for what, count in data.dropped.items():
         say(f"Left out {what}: {count:,}", "dim")
+    for label, lines in data.reading.items():
+        for line in lines:
+            say(f"{label}: {line}", "dim")
     # A folder that is called “films” must not be taken for the named data set.
     say(f"Open it with: steer-tui --data {shlex.quote(data.spec)}")
 

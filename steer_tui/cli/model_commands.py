@@ -33,12 +33,13 @@ def build(
     read, personas = model.data, model.built_in_personas
     dropped = "; ".join(f"{what}: {n:,}" for what, n in read.dropped.items() if n)
     sample = f" ({read.users_kept:,} kept as a sample)" if read.users_kept < read.users else ""
-    summary = {
+    summary: dict[str, str | list[str]] = {
         "Data": f"{read.ratings:,} ratings, {read.users:,} users{sample}, "
         f"{read.items:,} {read.noun}s"
         + f", and {read.placed:,} placed by their tags"
         * (read.placed > 0),
         "Left out": dropped or "nothing",
+        **read.reading,
         "Model": model.training["factors"],
         "Taste": model.training["taste"],
         "Tags": f"{len(model.encoded_tags):,} of {read.tags:,} encoded ({read.scores_from})",
@@ -46,8 +47,9 @@ def build(
         "Personas": ", ".join(persona.name for persona in personas),
     }
     say(f"Built {read.name}", "bold")
-    for label, text in summary.items():
-        say(f"  {label:<9} {text}")
+    for label, said in summary.items():
+        for place, line in enumerate([said] if isinstance(said, str) else said):
+            say(f"  {'' if place else label:<11} {line}")
 
 
 def dials(

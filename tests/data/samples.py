@@ -1,9 +1,12 @@
 """One small invented catalogue, written out in each layout that can be read."""
 
 import csv
+import gzip
 import json
 import random
 import zipfile
+
+import openpyxl
 
 from engine.data.locate import locate
 from engine.data.read import read_dataset
@@ -142,6 +145,91 @@ def book_genome(folder):
     return folder
 
 
+def movie_genome(folder):
+    root = folder / "movie_dataset_public_final"
+    write_json(root / "raw/ratings.json", "user_id,item_id,rating", RATINGS)
+    films = [(f"{title(i)}, The (1999)", "A. Lens", "B. Star", 3.5, f"{i:07}", i) for i in ITEMS]
+    write_json(
+        root / "raw/metadata.json", "title,directedBy,starring,avgRating,imdbId,item_id", films
+    )
+    write(root / "scores/glmer.csv", "tag,item_id,score", [(t, i, s) for i, t, s in SCORES])
+    return folder
+
+
+def old_genres(item):
+    return [genre(item), "Children's"][: 1 + (item == 1)] if item in TAGGED else ["unknown"]
+
+
+def ml_100k(folder):
+    write_lines(folder / "u.data", (f"{u}\t{i}\t{stars}\t9" for u, i, stars in RATINGS))
+    write_lines(folder / "u1.base", ["1\t1\t1\t9"])
+    names = ["unknown", "Horror", "Children's", "Comedy"]
+    write_lines(folder / "u.genre", [*(f"{name}|{n}" for n, name in enumerate(names)), ""])
+    films = (
+        f"{i}|{title(i)}, The (1999)|01-Jan-1999||http://example.org/?{i},a|"
+        + "|".join(str(int(name in old_genres(i))) for name in names)
+        for i in ITEMS
+    )
+    write_lines(folder / "u.item", films, "latin-1")
+    return folder
+
+
+def recbole(folder):
+    header = "user_id:token\titem_id:token\trating:float\ttimestamp:float"
+    write_lines(folder / "mini.inter", [header, *(f"{u}\t{i}\t{r}\t9" for u, i, r in RATINGS)])
+    header = "item_id:token\tmovie_title:token_seq\trelease_year:token\tclass:token_seq"
+    films = (f"{i}\t{title(i)}, The\t1999\t{' '.join(old_genres(i))}" for i in ITEMS)
+    write_lines(folder / "mini.item", [header, *films])
+    return folder
+
+
+def lastfm(folder):
+    plays = (f"{u}\t{i}\t{int(4**stars)}" for u, i, stars in RATINGS)
+    write_lines(folder / "user_artists.dat", ["userID\tartistID\tweight", *plays])
+    names = (f'{i}\t"Odd" {title(i)}' + '"' * (i == 3) for i in ITEMS)
+    write_lines(folder / "artists.dat", ["id\tname", *names])
+    tags = ["tagID\ttagValue", "7\theavy", "8\tfrançais", "9\tseen live", "10\tfavourites"]
+    write_lines(folder / "tags.dat", tags, "latin-1")
+    counts = [(i, TAG_IDS[tag], n) for i, tag, n in COUNTS] + [(i, 9 + i % 2, 5) for i in ITEMS]
+    applied = (f"{u}\t{i}\t{tag}\t1\t4\t2009" for i, tag, n in counts for u in range(n))
+    header = "userID\tartistID\ttagID\tday\tmonth\tyear"
+    write_lines(folder / "user_taggedartists.dat", [header, *applied])
+    return folder
+
+
+def amazon(folder):
+    reviews = [(stars, "3", f"A{u}", f"B{i:09}", 9) for u, i, stars in RATINGS]
+    write_json(folder / "Films_5.json", "overall,vote,reviewerID,asin,unixReviewTime", reviews)
+    shelves = ["Movies & TV", "Studio Specials", "Art, Music &amp; More", "</span>", "Long " * 20]
+    products = [
+        (
+            [*shelves, genre(i)],
+            ["<p>One.</p>", "Two"],
+            f"{title(i)} &amp; <i>Co</i>",
+            "X",
+            f"B{i:09}",
+        )
+        for i in ITEMS
+    ]
+    products.append(([], [], "var aPageStart = (new Date()).getTime();", "", "B000000001"))
+    write_json(folder / "meta_Films.json", "category,description,title,brand,asin", products)
+    for path in list(folder.glob("*.json")):
+        path.with_suffix(".json.gz").write_bytes(gzip.compress(path.read_bytes()))
+        path.unlink()
+    return folder
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
 def zipped(folder):
     path = folder.with_suffix(".zip")
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -154,7 +242,7 @@ def zipped(folder):
 def shuffle_rows(folder):
     for path in filter(lambda path: path.is_file(), folder.rglob("*")):
         lines = path.read_bytes().splitlines(keepends=True)
-        start = path.suffix == ".csv"
+        start = path.suffix in (".csv", ".inter") or path.name == "mini.item"
         lines[start:] = random.Random(0).sample(lines[start:], len(lines) - start)
         path.write_bytes(b"".join(lines))
 

@@ -57,6 +57,13 @@ def test_init_shows_the_columns_that_it_cannot_place(own, clean):
     assert contents(read(own)) == clean
 
 
+def test_init_says_how_the_data_was_read(own):
+    write(own / "ratings.csv", "user,item,Rating (1-5),[when]", [(*row, 9) for row in RATINGS])
+    said = run("init", own)
+    assert "rating = Rating (1-5)" in said
+    assert "Passed over: ratings.csv, column [when]" in said
+
+
 def test_init_keeps_a_familys_recipe(tmp_path):
     before = samples.recipe_of(samples.goodbooks(tmp_path))
     run("init", tmp_path)

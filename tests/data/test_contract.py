@@ -16,6 +16,9 @@ SOURCES = {
     samples.movielens_with_colons: "genres",
     samples.goodbooks: "shelves",
     samples.book_genome: "Tag Genome",
+    samples.movie_genome: "Tag Genome",
+    samples.ml_100k: "genres",
+    samples.recbole: "genres",
 }
 
 
@@ -42,7 +45,7 @@ def test_lists_every_item_with_the_modelled_ones_first(dataset):
     assert dataset.catalogue.ids == [str(item) for item in samples.ITEMS]
     assert dataset.n_items == UNRATED - 1
     assert "Café Story 12" in dataset.catalogue.titles[11]
-    assert list(dataset.dropped.values()) == [1]
+    assert sum(dataset.dropped.values()) + dataset.whole.n_placed == 1
 
 
 def test_keeps_each_rating_with_its_user_and_item(dataset):
@@ -69,7 +72,7 @@ def test_no_evidence_is_unknown_not_zero(dataset):
 
 
 def test_the_horror_genre_is_known(source, dataset):
-    if source is not samples.book_genome:  # whose sample has no such tag
+    if source not in (samples.book_genome, samples.movie_genome):  # which have no such tag
         assert "horror" in dataset.catalogue.genres[17]
     assert "horror" not in dataset.catalogue.genres[0]
 

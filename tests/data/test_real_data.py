@@ -14,7 +14,7 @@ from tests.data.samples import read, score
 @pytest.mark.parametrize(
     ("name", "listed", "scary", "gentle"),
     [
-        ("films", 9_125, "The Shining (1980)", "Toy Story (1995)"),
+        ("films", 10_086, "The Shining (1980)", "Toy Story (1995)"),
         ("ml-latest-small", 9_742, "The Shining (1980)", "Toy Story (1995)"),
         ("ml-latest-sample", 86_537, "The Shining (1980)", "Toy Story (1995)"),
         ("goodbooks", 10_000, "Carrie by Stephen King", "Emma by Jane Austen"),
@@ -44,6 +44,10 @@ def test_the_embedded_films(tmp_path):
     assert (dataset.n_items, len(dataset.user_ids), len(recipe.pool)) == (2_245, 671, 14)
     assert set(recipe.pool) < set(dataset.tags.names)
     assert recipe.scores_from == "model-labelled"
+    whole = dataset.whole
+    assert whole.n_items > 4_000
+    assert whole.catalogue.fact("director", 0) == "John Lasseter"
+    assert max(whole.catalogue.years[dataset.n_items : whole.n_items]) == 2025
 
 
 def test_a_real_genome_that_covers_few_films(shared, tmp_path):

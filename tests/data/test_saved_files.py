@@ -109,7 +109,6 @@ def test_what_is_dropped_is_counted(own, clean):
         "repeated items": 1,
         "repeated ratings": 2,
         "ratings of unknown items": 1,
-        "items with fewer than 5 ratings": 1,
         "ratings of items with fewer than 5 ratings": 1,
         "users left with no ratings": 1,
         "tags of unknown items": 1,
