@@ -21,6 +21,7 @@ from engine.model.placement import Placement
 from engine.model.profiles import TagProfiles
 from engine.model.resemblance import Resemblance
 from engine.model.space import ItemSpace
+from engine.model.tag_names import is_hidden
 from engine.model.word_dials import WordDials
 from engine.model.word_scores import FAINT
 from engine.words.entries import Index
@@ -63,7 +64,10 @@ class Model:
     @cached_property
     def watched(self) -> str:
         """The tag shown beside every item."""
-        stand_in = min(self.chosen_dials, key=self.recipe.is_adult)
+        stand_in = min(
+            self.chosen_dials,
+            key=lambda tag: (is_hidden(tag, self.dataset, self.recipe), self.recipe.is_adult(tag)),
+        )
         return choose_watched(self.dataset.tags, self.directions, self.recipe.watched, stand_in)
 
     @cached_property
