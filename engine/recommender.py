@@ -21,7 +21,7 @@ from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.model.examples import ExampleDial
 from engine.model.model import Model
-from engine.model.panel import adult_dials, has_tag, panel_dials
+from engine.model.panel import adult_dials, has_tag, offered_tags, panel_dials
 from engine.personas.library import Library
 from engine.personas.persona import Persona
 from engine.personas.store import checked_dial
@@ -208,6 +208,11 @@ class Recommender:
         return list(self._model.steerable_tags)
 
     @property
+    def offered_tags(self) -> list[str]:
+        """The steerable tags to choose from: near-duplicates, such as shelves, are one entry."""
+        return list(self._offered)
+
+    @property
     def pool(self) -> list[str]:
         """The tags that the recipe names as moods; where it names none, the encoded ones."""
         return list(self._model.pool)
@@ -313,6 +318,10 @@ class Recommender:
     @cached_property
     def _panel(self) -> list[str]:
         return panel_dials(self._built.model)
+
+    @cached_property
+    def _offered(self) -> list[str]:
+        return offered_tags(self._model)
 
     def _finder(self, own_dials: Iterable[ExampleDial] | None, model: Model) -> DialFinder:
         if own_dials is None:
