@@ -7,14 +7,13 @@ from functools import cached_property
 from math import isnan
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engine.asking import arguments
 from engine.asking.arguments import Texts
 from engine.asking.dial_scores import LimitScores
-from engine.asking.reader import Reader
 from engine.cache.build import Built
 from engine.checks import check_type, several, texts, wrong_type
 from engine.errors import SteerError
@@ -43,6 +42,9 @@ from engine.scoring.users import UserBatch
 from engine.steering.controllers import DEFAULT_STEERING
 from engine.steering.options import RerankOptions
 
+if TYPE_CHECKING:
+    from engine.asking.reader import Reader
+
 
 class Recommender:
     """A built model. Get one from `load`."""
@@ -53,7 +55,6 @@ class Recommender:
         self._built, self._model, self._dataset = built, built.whole, built.whole.dataset
         self.library = Library(built.model.recipe, self._dataset)
         self._people = People(built, self.library.personas)
-        self._reader = Reader(built, self.library.dials.names, self.dial_toward)
         self.data = self.library.data
         self.home = built.home
         self.watched = built.model.watched
@@ -314,6 +315,12 @@ class Recommender:
         """Writes the items, vectors and directions in plain formats, and gives the files."""
         check_type("folder", folder, str | PathLike)
         return export_model(self._built.model, self.dial_names, Path(folder))
+
+    @cached_property
+    def _reader(self) -> "Reader":
+        from engine.asking.reader import Reader  # the parser would slow every start
+
+        return Reader(self._built, self.library.dials.names, self.dial_toward)
 
     @cached_property
     def _panel(self) -> list[str]:

@@ -34,7 +34,7 @@ def panel_dials(model: Model) -> list[str]:
         if spelling(one) == spelling(other):
             return True
         pair = sample[[tags.row_of[one], tags.row_of[other]]]
-        known = pair[:, ~np.isnan(pair).any(0)]
+        known = pair.compress(~np.isnan(pair).any(0), axis=1)  # by rows in memory, unlike a mask
         if known.shape[1] < 2 or not np.ptp(known, axis=1).all():
             return False
         return bool(np.corrcoef(known).min() >= SAME_MEANING)

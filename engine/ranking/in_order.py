@@ -74,8 +74,9 @@ def _shelves(dataset: Dataset) -> _Shelves:
     series, works = defaultdict[object, list[_Volume]](list), defaultdict[object, list[int]](list)
     # Films of one title are remakes, even by one director. Books of one title are editions.
     has_editions = "director" not in catalogue.facts and any(catalogue.authors)
-    for row, title in enumerate(catalogue.titles):
-        name, part, last = (catalogue.fact(f, row) for f in ("series", "part", "last part"))
+    unknown = [None] * len(catalogue)
+    columns = (catalogue.facts.get(fact, unknown) for fact in ("series", "part", "last part"))
+    for row, (title, name, part, last) in enumerate(zip(catalogue.titles, *columns, strict=True)):
         if name and isinstance(part, int | float):
             series[spelling(str(name))].append(_Volume(row, part, max(float(last or 0), part)))
         if has_editions and (author := catalogue.author(row)):
