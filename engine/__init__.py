@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from engine.results import WhyNot as WhyNot
     from engine.steering.controller import MOST_NOTCHES as MOST_NOTCHES
     from engine.steering.options import RerankOptions as RerankOptions
+    from engine.words.sentences import fetch_sentence_model as fetch_sentence_model
 
 _NAMES = {
     "cache.usage": "CacheUsage",
@@ -77,6 +78,7 @@ _NAMES = {
     "Related Request Title WhyNot",
     "steering.controller": "MOST_NOTCHES",
     "steering.options": "RerankOptions",
+    "words.sentences": "fetch_sentence_model",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -257,6 +257,10 @@ class Recommender:
         pairs = zip(self._dataset.catalogue.ids, scores, strict=False)
         return {item_id: None if isnan(s) else round(s, DIGITS) for item_id, s in pairs}
 
+    def prepare_words(self) -> None:
+        """Has the sentence model read the descriptions now, and not at the first phrase."""
+        self._model.words.prepare()
+
     @property
     def limit_names(self) -> list[str]:
         """The columns that a limit can name. It can name any tag or dial too."""

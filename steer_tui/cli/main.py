@@ -15,6 +15,7 @@ from steer_tui.cli import (
     report_command,
     script_commands,
     show_command,
+    words_command,
 )
 from steer_tui.cli.explore import explore
 from steer_tui.cli.options import Home, OptionalData
@@ -36,6 +37,7 @@ app = typer.Typer(
 app.command("recommend")(recommend_command.recommend)
 app.command("show")(show_command.show)
 app.command("dials")(model_commands.dials)
+app.command("words")(words_command.words)
 app.command("personas")(model_commands.personas)
 app.command("report")(report_command.report)
 app.command("import")(import_command.import_history)
