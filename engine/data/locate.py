@@ -20,6 +20,7 @@ from engine.data.recipe_file import (
 from engine.data.text import clean
 from engine.errors import SteerError
 from engine.progress import Progress, silent
+from engine.words import sentences
 
 READER_VERSION = 4  # raise it whenever the same files would give another Dataset
 
@@ -58,6 +59,7 @@ def fingerprint(recipe: Recipe) -> list[Any]:
         recipe.best_rating,
         recipe.best_score,
         recipe.missing_is_zero,
+        *([] if "tags" in recipe.files or sentences.available() else [sentences.MODEL]),
         recipe.encoding,
         recipe.ratings_meaning,
     ]

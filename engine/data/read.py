@@ -26,6 +26,7 @@ from engine.data.sources import (
     recbole,
 )
 from engine.data.tables.opening import table_reader
+from engine.data.tags.described import from_descriptions
 from engine.data.tags.evidence import read_evidence
 from engine.data.tags.genres import genres_from_tags, with_genres
 from engine.data.tags.private import private_tags
@@ -70,12 +71,13 @@ def read_dataset(
     n_rated, rows = len(ratings.modelled), np.concatenate([ratings.modelled, placed])
     modelled = [listed[row] for row in rows]
     tags = with_genres(with_themes(tags, modelled), modelled, n_rated, recipe)
+    tags = tags if tags.names else from_descriptions(modelled, n_rated)
     if not tags.names:
         raise SteerError(
             f"{recipe.name if recipe.frames else recipe.path} has no tags or genres on its "
             f"rated {recipe.nouns}, so there is nothing to make dials from.",
             f"Add {'tags' if recipe.frames else 'tags.csv'} (item, tag, and a score or a count), "
-            f"or a genres column to {recipe.files.get('items', 'items')}.",
+            f"or a genres or description column to {recipe.files.get('items', 'items')}.",
         )
     rest = np.setdiff1d(np.arange(len(listed)), rows)
     others = [listed[row] for row in rest]
