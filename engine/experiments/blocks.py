@@ -21,6 +21,7 @@ from engine.experiments.cells import shown
 from engine.experiments.estimate import Estimate
 from engine.experiments.latex import latex_table
 
+STEERING = Column("steering")  # comes first where a table holds several controllers
 NUMBERED_ROWS = ("k",)  # columns of numbers that name their rows
 
 

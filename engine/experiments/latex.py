@@ -51,7 +51,7 @@ def latex_table(
             r"\centering\small",
             rf"\caption{{{escaped(caption)}}}",
             rf"\label{{tab:{re.sub('[^A-Za-z0-9]+', '-', label)}}}",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            r"\smallskip\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{''.join(sides)}}}",
             r"\toprule",
             _row(heads),

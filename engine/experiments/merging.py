@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from engine.experiments.blocks import Chart, Finding, Lists, Part, Sentence, Table, table
+from engine.experiments.blocks import STEERING, Chart, Finding, Lists, Part, Sentence, Table, table
 from engine.experiments.cells import Cell, Column, amount
 from engine.experiments.estimate import Spread
 from engine.experiments.phrases import listed
@@ -35,7 +35,7 @@ def _stacked(tables: Mapping[str, Table]) -> Table:
         same = each.columns == widest.columns
         padded = ([record.get(c.name) for c in widest.columns] for record in each.records())
         rows += [[name, *row] for row in (each.rows if same else padded)]
-    return replace(widest, columns=[Column("steering"), *widest.columns], rows=rows)
+    return replace(widest, columns=[STEERING, *widest.columns], rows=rows)
 
 
 def across_seeds(sections: Mapping[int, Section]) -> Section:

@@ -1,6 +1,6 @@
 """A whole report as one value, and its form in report.json."""
 
-from dataclasses import Field, asdict, dataclass, field, fields, is_dataclass
+from dataclasses import Field, asdict, dataclass, field, fields, is_dataclass, replace
 from html import escape
 from math import isfinite
 from types import UnionType
@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from engine.checks import check_type
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
-from engine.experiments.blocks import Block, Finding, Table
+from engine.experiments.blocks import STEERING, Block, Cell, Finding, Table
 from engine.experiments.comparison import Comparison as Comparison
 from engine.experiments.comparison import compare
 from engine.experiments.estimate import Z_95, Spread
@@ -122,7 +122,18 @@ class Report:
             raise SteerError(f"A bar of {errors} errors is out of range.", "Use 0 or more.")
         whole = bool(self.provenance and other.provenance)
         setups = self._conditions(whole), other._conditions(whole)
-        return compare((self.tables, other.tables), setups, float(errors))
+        return compare((self._beside(other), other._beside(self)), setups, float(errors))
+
+    def _beside(self, other: "Report") -> dict[str, Table]:
+        """Its tables, with its one controller named in those where `other` names several."""
+        steering = self.provenance.steering if self.provenance else ["classic"]
+        tables = self.tables
+        for name, theirs in other.tables.items():
+            ours = tables.get(name)
+            if ours and len(steering) == 1 and theirs.columns[0] == STEERING != ours.columns[0]:
+                rows: list[list[Cell]] = [[steering[0], *row] for row in ours.rows]
+                tables[name] = replace(ours, columns=[STEERING, *ours.columns], rows=rows)
+        return tables
 
     def _conditions(self, with_provenance: bool) -> dict[str, Any]:
         found = {"data": self.data, "version": self.version, "seed": self.seed} | asdict(self.setup)

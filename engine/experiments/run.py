@@ -83,8 +83,8 @@ class Plan:
         """The same on the command line. Files go by their names, and the report by their hashes."""
         if self.only:
             yield from ("--only", ",".join(self.only))
-        if self.samples:
-            yield from ("--sample", ",".join(f"{code}={n}" for code, n in self.samples.items()))
+        if sizes := [f"{c}={n}" for c, n in self.samples.items() if c in (self.only or [c])]:
+            yield from ("--sample", ",".join(sizes))
         if self.judgements:
             yield from ("--judgements", "FILE")
         if self.test is None:

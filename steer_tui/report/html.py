@@ -21,6 +21,7 @@ from steer_tui.report import cells
 from steer_tui.report.charts import figure
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+MOST_IN_OVERVIEW = 4
 TONES = {True: "good", False: "bad", None: "plain"}
 
 
@@ -58,7 +59,7 @@ def _opening(report: Report) -> str:
     )
     findings = "\n".join(
         f'<div><a href="#{escape(code)}"><b>{escape(code)}</b> {escape(section.title)}</a>'
-        f"{_findings(cells.findings_of(section))}</div>"
+        f"<div>{_leading(code, cells.findings_of(section))}</div></div>"
         for code, section in report.experiments.items()
     )
     return (
@@ -67,6 +68,12 @@ def _opening(report: Report) -> str:
         f'<section><h2>Findings</h2><div class="overview">{findings}</div>'
         f'<p class="about">{escape(cells.CONVENTIONS)}</p></section>'
     )
+
+
+def _leading(code: str, findings: list[Finding]) -> str:
+    more = len(findings) - MOST_IN_OVERVIEW
+    link = f'<a class="about" href="#{escape(code)}">and {more} more</a>' if more > 0 else ""
+    return _findings(findings[:MOST_IN_OVERVIEW]) + link
 
 
 def _findings(findings: list[Finding]) -> str:

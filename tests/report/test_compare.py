@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from engine import SteerError
 from engine.experiments.blocks import number, table
 from engine.experiments.estimate import Estimate
+from engine.experiments.merging import across_controllers
 from engine.experiments.report import Section
 from steer_tui.cli.compare_command import compare
 from steer_tui.report.files import write_report
@@ -48,6 +49,13 @@ def test_rows_are_matched_by_name_and_judged_by_both_errors():
     assert (found.setup, found.only_in_a, found.only_in_b) == ({"seed": (3, 4)}, ["E3/t: a"], [])
     assert found.by_chance == pytest.approx(0.1, abs=1e-3)
     assert [len(A.compare(B, errors).beyond_error) for errors in (1, 3)] == [2, 0]
+
+
+def test_a_report_on_classic_lines_up_with_its_rows_among_several_controllers():
+    runs = {"mine": A.experiments["E3"].blocks, "classic": B.experiments["E3"].blocks}
+    runs["mine"] = [replace(runs["mine"][0], columns=B.table("E3/t").columns)]
+    several = replace(B, experiments={"E3": Section("S", "Q?", [], [*across_controllers(runs)])})
+    assert [found.row for found in A.compare(several).beyond_error] == [f"classic, {ODD}"]
 
 
 def test_the_command_takes_files_or_folders_and_keeps_titles_as_text(tmp_path):
