@@ -3,15 +3,16 @@
 python -m benchmarks.matching --films FOLDER --small FOLDER --books FOLDER
 
 --films is MovieLens latest, --small ml-latest-small and --books goodbooks. The rules were tuned on
-the rows with even ids, so those with odd ids are graded.
+the mistakes against ml-latest-small, so the part of MovieLens latest is the fairer test.
 """
 
 import argparse
 import csv
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from engine.cache.build import open_dataset
 from engine.data.dataset import Catalogue
@@ -45,13 +46,12 @@ def opened(data: str) -> Opened:
     return dataset.catalogue, dataset.n_items, recipe
 
 
-def every_second(whole: Opened) -> Opened:
-    """Ids 0 and 1 of every 4, so that tuned and graded rows are both half present."""
+def part_of(whole: Opened, wanted: Callable[[str], bool]) -> Opened:
     catalogue, _, recipe = whole
-    rows = [row for row, item_id in enumerate(catalogue.ids) if int(item_id) % 4 < 2]
+    rows = [row for row, item_id in enumerate(catalogue.ids) if wanted(item_id)]
     names = [field.name for field in fields(catalogue) if field.name != "facts"]
-    half = replace(catalogue, **{n: [getattr(catalogue, n)[row] for row in rows] for n in names})
-    return half, len(rows), recipe
+    columns: dict[str, Any] = {n: [getattr(catalogue, n)[row] for row in rows] for n in names}
+    return Catalogue(**columns), len(rows), recipe
 
 
 def wrongly_matched(
@@ -76,25 +76,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for name in ("--films", "--small", "--books"):
         parser.add_argument(name, required=True)
-    parser.add_argument("--tuning", action="store_true", help="list the mistakes on even ids")
+    parser.add_argument("--list", action="store_true", help="print each wrong match")
     options = parser.parse_args()
-    films, books = opened(options.films), opened(options.books)
+    films, small, books = map(opened, (options.films, options.small, options.books))
+    others = part_of(films, lambda one: int(one) % 7 == 0 and one not in small[0].row_of)
+    half = part_of(books, lambda one: int(one) % 2 == 1)
     for name, source, target, line in (
-        ("films into ml-latest-small", films[0], opened(options.small), film),
-        ("books into half of them", books[0], every_second(books), book),
-        ("without series or year", books[0], every_second(books), bare_book),
+        ("films into ml-latest-small", films[0], small, film),
+        ("films into a seventh of the others", films[0], others, film),
+        ("books into every second", books[0], half, book),
+        ("without series or year", books[0], half, bare_book),
     ):
-        rows = [row for row, one in enumerate(source.ids) if int(one) % 2 != options.tuning]
-        present = [row for row in rows if source.ids[row] in target[0].row_of]
+        rows = list(range(len(source)))
+        present = sum(one in target[0].row_of for one in source.ids)
+        right, wrong = wrongly_matched(source, rows, target, line)
+        # A film's own row outdoes a namesake's, so the absent ones are also tried alone.
         absent = [row for row in rows if source.ids[row] not in target[0].row_of]
-        # In two files, so that no namesake is saved by the true title being there too.
-        right, swapped = wrongly_matched(source, present, target, line)
-        _, invented = wrongly_matched(source, absent, target, line)
+        _, alone = wrongly_matched(source, absent, target, line)
         print(
-            f"{name}: found {right:,} of {len(present):,} present, {len(swapped)} wrong; "
-            f"matched {len(invented)} of {len(absent):,} absent"
+            f"{name}: found {right:,} of {present:,}; wrong {len(wrong)} of {len(rows):,} rows, "
+            f"and {len(alone)} of the {len(absent):,} absent ones alone"
         )
-        for mistake in swapped + invented if options.tuning else ():
+        for mistake in dict.fromkeys(wrong + alone) if options.list else ():
             print("   ", mistake)
 
 

@@ -40,7 +40,7 @@ def import_history(
     ] = None,
 ) -> None:
     """Make a persona of your history at Letterboxd, IMDb, Netflix, Goodreads or elsewhere."""
-    if review and not sys.stdin.isatty():
+    if review and not _in_a_terminal():
         raise SteerError("--review asks questions, so it needs a terminal.", "Run it in one.")
     with progress_bar() as progress:
         library = engine.library(data, home=home, progress=progress)
@@ -73,6 +73,10 @@ def import_history(
         print_json({"persona": name, "saved": imported.has_taste, **imported.as_json()})
     for line in lines:
         say(line, stderr=as_json)
+
+
+def _in_a_terminal() -> bool:
+    return sys.stdin.isatty()
 
 
 def _checked_limits(where: list[str], data: str, home: Path | None) -> tuple[str, ...]:

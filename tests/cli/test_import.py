@@ -1,22 +1,26 @@
 import json
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
+from steer_tui.cli import import_command
 from steer_tui.cli.main import app
 
 RATINGS = """Date,Name,Year,Letterboxd URI,Rating
 ,Toy Story,1995,,5
 ,The Matrix,1999,,1
 ,Oppenheimer,2023,,4
+,A Wedding Video,2023,,4
 """
 
 
 @pytest.fixture
 def run(tmp_path):
-    def invoke(text, *options, name="me", file="ratings.csv"):
+    def invoke(text, *options, name="me", file="ratings.csv", typed=None):
         (tmp_path / file).write_text(text)
-        return CliRunner().invoke(app, ["import", str(tmp_path / file), "--name", name, *options])
+        words = ["import", str(tmp_path / file), "--name", name, *options]
+        return CliRunner().invoke(app, words, input=typed)
 
     return invoke
 
@@ -28,8 +32,12 @@ def saved(films):
 
 def test_json_alone_is_on_stdout(run):
     account = json.loads(run(RATINGS, "--json").stdout)
-    assert [(row["id"], row["rating"]) for row in account["matched"]] == [("1", 5), ("2571", 1)]
-    assert [row["title"] for row in account["unmatched"]] == ["Oppenheimer"]
+    assert [(row["id"], row["rating"], row["modelled"]) for row in account["matched"]] == [
+        ("1", 5, True),
+        ("2571", 1, True),
+        ("oppenheimer-2023", 4, True),
+    ]
+    assert [row["title"] for row in account["unmatched"]] == ["A Wedding Video"]
 
 
 def test_the_persona_is_ready_to_recommend_for(run):
@@ -71,3 +79,41 @@ def test_a_built_in_name_is_refused(run, saved):
     result = run(RATINGS, "--overwrite", name="Pixar")
     assert (result.exit_code, saved.names()) == (2, [])
     assert "built-in" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Const,Your Rating,Title,Title Type,Year\ntt6751668,9,Parasite,Movie,2019",
+        "movie_id,imdb_id,rating,average_rating,title\n202439,6751668,5,4,Parasite (2019)",
+        "TMDb ID,IMDb ID,Name,Release Date,Your Rating\n1,tt6751668,Parasite,2019-05-30,9",
+        "Title,Date\nParasite,1/2/24",
+    ],
+    ids=["IMDb", "MovieLens", "TMDb", "Netflix"],
+)
+def test_a_film_without_ids_is_found_from_every_service(run, text):
+    (match,) = json.loads(run(text, "--json").stdout)["matched"]
+    assert (match["id"], match["modelled"]) == ("parasite-2019", True)
+
+
+def test_limits_are_checked_and_outlast_a_new_import_with_the_shortlist(run, saved):
+    assert (run(RATINGS, "--where", "aeg<=9").exit_code, saved.names()) == (2, [])
+    run(RATINGS, "--where", "age <= 9")
+    saved.save(replace(saved.load("me"), shortlist=("608",)), overwrite=True)
+    run("Heat (1995)", "--overwrite")
+    assert (saved.load("me").where, saved.load("me").shortlist) == (("age<=9",), ("608",))
+    run("Heat (1995)", "--overwrite", "--where", "none")
+    assert saved.load("me").where == ()
+
+
+def test_a_review_is_offered_needs_a_terminal_and_is_remembered(run, saved, monkeypatch):
+    titles = "Fargo\nPsycho\nThe Matirx (1999)\nToy Stroy (1995)"
+    assert "--review" in run(titles).stdout
+    assert "needs a terminal" in run(titles, "--review", "--overwrite").stderr
+    monkeypatch.setattr(import_command, "_in_a_terminal", lambda: True)
+    asked = run(titles, "--review", "--overwrite", typed="99\n2\nn\nq\n")
+    assert "2  Psycho (1998)" in asked.stderr
+    later = json.loads(run(titles, "--overwrite", "--json").stdout)
+    assert [row["catalogue_title"] for row in later["matched"]] == ["Fargo (1996)", "Psycho (1998)"]
+    assert [(row["row"], row["reason"]) for row in later["skipped"]] == [(3, "left out by hand")]
+    assert [row["row"] for row in later["unmatched"]] == [4]

@@ -37,6 +37,20 @@ frozen    | Frozen (2013)                     | | |
 brian     | Monty Python's Life of Brian (1979) | | |
 x2        | X2: X-Men United (2003)           | | |
 duel      | Duel (1971)                       | | | imdb:67023
+raid      | The Raid: Redemption (2011)       | | |
+intouch   | Intouchables (2011)               | | |
+rabbit    | Wallace & Gromit in The Curse of the Were-Rabbit (2005) | | |
+sixty     | Gone in 60 Seconds (2000)         | | |
+leagues   | 20,000 Leagues Under the Sea (1954) | | |
+dogs      | 101 Dalmatians (1961)             | | |
+romeo     | William Shakespeare's Romeo + Juliet (1996) | | |
+pan       | Pan's Labyrinth (2006)            | | |
+ice       | Ice Age 4: Continental Drift (2012) | | |
+brothels  | Born into Brothels (2004)         | | |
+red       | Three Colors: Red (1994)          | | |
+drive     | Mulholland Drive (2001)           | | |
+blackjack | 21 (2008)                         | | |
+whiplash  | Whiplash (2014)                   | | | imdb:2582802
 heat86    | Heat (1986)                       | | | imdb:93164
 """
 BOOKS = """
@@ -59,6 +73,11 @@ secret    | Mistborn: Secret History (Mistborn, #3.5) | Brandon Sanderson | |
 saga      | Saga (Saga, #1)                   | Brian K. Vaughan | |
 omens     | Good Omens                        | Terry Pratchett; Neil Gaiman | |
 caspian   | Prince Caspian (Chronicles of Narnia, #2) | C.S. Lewis | |
+stone     | Harry Potter and the Sorcerer's Stone (Harry Potter, #1) | J.K. Rowling | |
+phoenix   | The Order of the Phoenix (Harry Potter, #5) | J.K. Rowling | |
+half      | The Order of the Phoenix (Harry Potter, #5, Part 1) | J.K. Rowling | |
+magic     | The Color of Magic (Discworld, #1; Rincewind #1) | Terry Pratchett | |
+home      | At Home: A Short History of Private Life | Bill Bryson | |
 rare      | Piranesi                          | Susanna Clarke | |
 """
 
@@ -85,11 +104,11 @@ def exports():
 def imported(catalogues, tmp_path):
     """Imports a path, or text or bytes saved under `name`, into one of the catalogues."""
 
-    def run(content, into="film", name="export.csv", noun=None):
+    def run(content, into="film", name="export.csv", noun=None, **options):
         path = content if isinstance(content, Path) else tmp_path / name
         if path is not content:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         recipe = Recipe("small", "small", tmp_path, "csv", "small", noun=noun or into)
-        return import_history(path, catalogues[into], len(catalogues[into]) - 1, recipe)
+        return import_history(path, catalogues[into], len(catalogues[into]) - 1, recipe, **options)
 
     return run

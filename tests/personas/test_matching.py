@@ -34,6 +34,28 @@ def match_of(result):
         ("Gift", 2015, None),
         ("Moonlight", 2016, "moonlight"),
         ("Frozen", "", None),
+        ("The Intouchables", 2011, "intouch"),
+        ("Wallace & Gromit: The Curse of the Were-Rabbit", 2005, "rabbit"),
+        ("The Curse of the Were-Rabbit", 2005, "rabbit"),
+        ("Gone in Sixty Seconds", 2000, "sixty"),
+        ("Gone in Sixty Seconds", 1974, None),
+        ("Twenty Thousand Leagues Under the Sea", 1954, "leagues"),
+        ("One Hundred and One Dalmatians", 1961, "dogs"),
+        ("Two in One", 2008, None),
+        ("Romeo + Juliet", 1996, "romeo"),
+        ("The Life of Brian", 1979, "brian"),
+        ("Disney's Toy Story", 1995, "toy"),
+        ("Labyrinth", 2006, None),
+        ("Ice Age: Continental Drift", 2012, "ice"),
+        ("Ice Age 4", 2012, "ice"),
+        ("Ice Age 3", 2012, None),
+        ("Born Into Brothels: Calcutta's Red Light Kids", 2004, "brothels"),
+        ("Spider-Man: The Ultimate Villain Showdown", 2002, None),
+        ("The Raid", 2011, "raid"),
+        ("The Raid", 2012, None),
+        ("Three Colours: Red", 1994, "red"),
+        ("Three Colours: White", 1994, None),
+        ("Mulholland Dr.", 2001, "drive"),
     ],
 )
 def test_film_by_title_and_year(imported, title, year, item_id):
@@ -66,6 +88,17 @@ def test_film_by_title_and_year(imported, title, year, item_id):
         ("Saga: Volume 2", "Brian K. Vaughan", None),
         ("Prince Caspian (Narnia, #4)", "C. S. Lewis", "caspian"),
         ("Good Omens", "Neil Gaiman, Terry Pratchett", "omens"),
+        ("The Order of the Phoenix (Harry Potter, #5)", "J.K. Rowling", "phoenix"),
+        ("The Order of the Phoenix", "J.K. Rowling", "phoenix"),
+        ("The Order of the Phoenix (Harry Potter, #5, Part 2)", "J.K. Rowling", None),
+        ("The Colour of Magic (Discworld, #1)", "Terry Pratchett", "magic"),
+        ("The Colour of Magic: The Graphic Novel", "Terry Pratchett", None),
+        ("At Home: A Short History of a Private Life", "Bill Bryson", "home"),
+        ("At Home: A Brief History of Private Life", "Bill Bryson", "home"),
+        ("At Home: Notes from Norfolk", "Bill Bryson", None),
+        ("Harry Potter y la piedra filosofal (Harry Potter, #1)", "J.K. Rowling", "stone"),
+        ("Harry Potter y la cámara secreta (Harry Potter, #2)", "J.K. Rowling", None),
+        ("The Silver Chair (Chronicles of Narnia, #2)", "C.S. Lewis", None),
     ],
 )
 def test_book_by_title_and_author(imported, title, authors, item_id):
@@ -88,9 +121,48 @@ def test_ids_come_before_titles(imported, book_id, isbn, item_id):
     assert match_of(imported(text, "book")) == item_id
 
 
-def test_an_imdb_id_that_is_absent_never_falls_back_to_the_title(imported):
-    result = imported(IMDB + "tt99999999,8,Psycho,Movie,1960\n,8,Psycho,Movie,1960")
-    assert (result.matched, len(result.unmatched)) == ([], 2)
+def test_a_translated_series_is_known_by_its_author_number_and_year(imported, catalogues):
+    catalogues["book"].years[0] = 2008
+    header = "Title,Author,Original Publication Year,Exclusive Shelf\n"
+    row = '"Los juegos del hambre (Los juegos del hambre, #1)",Suzanne Collins,{},read'
+    found = [match_of(imported(header + row.format(year), "book")) for year in (2008, 2003)]
+    assert found == ["hunger", None]
+
+
+@pytest.mark.parametrize(
+    ("row", "item_id"),
+    [
+        ("tt99999999,8,Psycho,Movie,1960", "psycho"),
+        (",8,Psycho,Movie,1960", "psycho"),
+        ("tt99999999,8,Psycho,Movie,1961", None),
+        ("tt99999999,8,Whiplash,Short,2014", None),
+        ("tt99999999,8,Psycho,Movie,1999", "psycho98"),  # it has no id to contradict the row's
+        ("tt99999999,8,Psycho,Short,1999", None),
+    ],
+)
+def test_an_unknown_imdb_id_yields_to_the_very_title_and_year(imported, row, item_id):
+    assert match_of(imported(IMDB + row)) == item_id
+
+
+@pytest.mark.parametrize(
+    ("minutes", "director", "item_id"),
+    [(109, "Alfred Hitchcock", "psycho"), (12, "", None), (109, "Someone Else", None)],
+)
+def test_a_namesake_shows_in_its_length_or_director(
+    imported, catalogues, minutes, director, item_id
+):
+    size = len(catalogues["film"])
+    catalogues["film"].facts.update(runtime=[109] * size, director=["Alfred Hitchcock"] * size)
+    header = "Const,Your Rating,Title,Year,Runtime (mins),Directors\n"
+    assert match_of(imported(f"{header}tt9,8,Psycho,1960,{minutes},{director}")) == item_id
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_short_does_not_take_its_features_place(imported, order):
+    rows = [",Whiplash,2014,u,5", ",Whiplash,2013,u,2", ",Whiplash,2014,u,5"][::order]
+    result = imported("\n".join(["Date,Name,Year,Letterboxd URI,Rating", *rows]))
+    assert [(match.id, match.rating) for match in result.matched] == [("whiplash", 5)] * 2
+    assert [miss.label for miss in result.unmatched] == ["Whiplash (2013)"]
 
 
 def test_a_catalogue_without_imdb_ids_is_searched_by_title_for_films_only(imported, catalogues):

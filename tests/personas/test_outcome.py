@@ -33,7 +33,7 @@ def test_json_keeps_the_files_scale_and_flags_what_is_not_modelled(imported):
 
 def test_the_summary_counts_every_row_and_names_a_larger_data_set(imported):
     text = " ".join(imported(IMDB).summary())
-    for fact in ("5 rows from IMDb", "Matched 3", "TV Episode (1)", "1 title is not", "ml-25m"):
+    for fact in ("5 rows from IMDb", "Matched 3", "TV Episode (1)", "1 title is not", "ml-latest"):
         assert fact in text
 
 

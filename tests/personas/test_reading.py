@@ -2,10 +2,11 @@ import csv
 import io
 import zipfile
 
+import openpyxl
 import pytest
 
 from engine.errors import SteerError
-from engine.personas.imports import files
+from engine.personas.imports import files, tables
 
 RATINGS = (
     "Date,Name,Year,Letterboxd URI,Rating\n"
@@ -131,7 +132,8 @@ def test_a_zip_is_read_by_path_and_its_profile_never_opened(imported, monkeypatc
         ("letter.txt", "Dear reader,\nhello", "Nothing in letter.txt"),
         ("picture.png", bytes(range(256)) * 4, "not text"),
         ("cut.zip", zipped({"ratings.csv": RATINGS})[:60], "damaged"),
-        ("book.xlsx", zipped({"xl/workbook.xml": ""}), "no Letterboxd history"),
+        ("book.xlsx", zipped({"xl/workbook.xml": ""}), "damaged or locked workbook"),
+        ("photos.zip", zipped({"a.png": ""}), "no Letterboxd history"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
@@ -148,8 +150,32 @@ def test_a_missing_file(imported, tmp_path):
 
 def test_limits_hold_for_lines_and_for_what_a_zip_unpacks_to(imported, monkeypatch):
     monkeypatch.setattr(files, "MAX_MEGABYTES", 1)
-    monkeypatch.setattr(files, "MAX_LINES", 2)
+    monkeypatch.setattr(tables, "MAX_LINES", 2)
     with pytest.raises(SteerError, match="over the limit"):
         imported(zipped({"ratings.csv": "a" * 2**21}), name="big.zip")
     with pytest.raises(SteerError, match="2 lines"):
         imported(RATINGS)
+
+
+@pytest.mark.parametrize("name", ["films.xlsx", "films.csv"])
+def test_a_workbook_reads_as_its_table_and_its_other_sheets_are_named(imported, name):
+    book, saved_book = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes to self"])
+    sheet = book.create_sheet("Seen")
+    sheet.append(CELLS[0])
+    for date, title, year, link, stars in CELLS[1:]:
+        sheet.append([date, title, int(year), link, float(stars)])
+    book.save(saved_book)
+    result = imported(saved_book.getvalue(), name=name)
+    assert matches(result) == MATCHES
+    assert "Not read: sheet “Sheet”." in result.summary()
+
+
+def test_a_code_page_is_stated_and_another_can_be_named(imported):
+    content = RATINGS.replace("Heat", "Брат").replace("é", "e").encode("cp1251")
+    guessed, named = imported(content), imported(content, encoding="Windows-1251")
+    assert "in cp1252. If not, name another with --encoding." in " ".join(guessed.summary())
+    assert named.unmatched[0].title == "Брат"
+    assert "taken to be in" not in " ".join(imported(RATINGS).summary())
+    with pytest.raises(SteerError, match="no encoding “klingon”"):
+        imported(content, encoding="klingon")

@@ -60,14 +60,13 @@ def test_search_keeps_to_its_limit(search):
     ],
 )
 def test_resolve(search, catalogues, kind, text, item_id):
-    assert catalogues[kind].ids[search(kind).resolve(text)] == item_id
+    assert catalogues[kind].ids[search(kind).resolve(text)[0]] == item_id
 
 
 @pytest.mark.parametrize(
     ("text", "hint"),
     [
-        ("psycho", "Psycho (1998) [id:psycho98]"),
-        ("Psycho 2020", "Psycho (1960)"),
+        ("Psycho 2020", "Psycho (1998) [id:psycho98]"),
         ("the matirx", "The Matrix (1999)"),
         ("rocky", "Rocky II"),
         ("blade runner", "Blade Runner 2049"),
@@ -81,11 +80,12 @@ def test_resolve_suggests_instead_of_guessing(search, text, hint):
     assert hint in caught.value.remedy
 
 
-def test_a_far_better_known_namesake_is_the_one_meant(catalogues):
+@pytest.mark.parametrize("ids", [["psycho", "psycho98"], ["psycho98", "psycho"]])
+def test_of_namesakes_the_best_known_comes_first(catalogues, ids):
     films = catalogues["film"]
     counts = np.full(len(films), 5)
-    counts[films.row_of["psycho"]] = 500
-    assert TitleSearch(films, counts).resolve("psycho") == films.row_of["psycho"]
+    counts[films.row_of[ids[0]]] = 6
+    assert [films.ids[row] for row in TitleSearch(films, counts).resolve("psycho")] == ids
 
 
 def test_exact(search, catalogues):

@@ -1,5 +1,6 @@
 """Saving is done against the file as it is now."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -59,3 +60,46 @@ def test_a_file_that_does_not_open_is_named_and_left(stores, kind, text):
     opened, failures = store.load_all()
     assert (opened, len(failures)) == ([other], 1)
     assert store.path(first.name).read_text() == text
+
+
+@pytest.fixture
+def edited(planted_folder):
+    """Saves ME, changes fields of its file, and gives the store."""
+    store = engine.library(planted_folder).personas
+
+    def edit(**fields):
+        store.save(ME)
+        path = store.path("me")
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | fields))
+        return store
+
+    return edit
+
+
+def test_a_null_that_loses_nothing_is_read(edited):
+    nulls = dict.fromkeys(["title", "about", "unwanted", "where", "watchlist", "titles", "data"])
+    store = edited(**nulls, history=[{"id": 20, "stars": "4.5"}, {"id": "21"}])
+    assert store.load("me") == Persona("me", "me", history=(Entry("20", 4.5), Entry("21")))
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"about": 3}, "about"),
+        ({"title": ["Me"]}, "title"),
+        ({"history": None}, "history"),
+        ({"history": "20"}, "history"),
+        ({"history": [None]}, "history[0]"),
+        ({"history": [{"id": None}]}, "history[0].id"),
+        ({"unwanted": [{"id": "1"}, {"id": "2", "stars": "many"}]}, "unwanted[1].stars"),
+        ({"history": [{"id": "1", "stars": float("nan")}]}, "history[0].stars"),
+        ({"where": [9]}, "where"),
+        ({"shortlist": {}}, "shortlist"),
+    ],
+)
+def test_a_mistyped_field_is_named_with_its_file_and_the_rest_open(edited, fields, named):
+    store = edited(**fields)
+    store.save(other := replace(ME, name="spare"))
+    opened, (failure,) = store.load_all()
+    assert opened == [other]
+    assert f"me.json cannot be read: {named} cannot be" in failure.problem

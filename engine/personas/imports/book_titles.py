@@ -23,7 +23,7 @@ _SET = re.compile(
     r"\b(?:box(?:ed)? ?set|omnibus|trilogy|bundle|collection|complete|books \d"
     r"|and (?:other|selected))"
 )
-_PLACE = re.compile(r"([^(;,#]+?),?\s*(?:#|\b[Bb]ook )(\d+(?:\.\d+)?)")
+_PLACE = re.compile(r"([^(;,#]+?),?\s*(?:#|\b[Bb]ook )(\d[\d.–-]*)")
 _PART = re.compile(r"\bpart (\w+)", re.IGNORECASE)
 _ENGLISH = frozenset({"the", "of", "and", "to", "with", "for"})
 _FOREIGN = re.compile(
@@ -31,7 +31,7 @@ _FOREIGN = re.compile(
     r"|og|de|en)\b"
 )
 _FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7fé]")
-ALIKE = 88  # of 100, between two wordings of a subtitle
+ALIKE = 80  # of 100, between two wordings of a subtitle
 LONG_SUBTITLE = 3  # words, linking words apart
 
 
@@ -82,9 +82,9 @@ class BookTitle:
 
     def contradicts(self, other: "BookTitle") -> bool:
         """Publishers renumber series, so a number alone contradicts only a series' own name."""
-        if self.part and other.part and self.part != other.part:
-            return True
         if self.number and other.number:
+            if self.part != other.part:
+                return True
             renumbered = not self.shares_a_number(other) and self.names_its_series
             return self.is_range != other.is_range or (renumbered and other.names_its_series)
         return self.is_range and not other.says_set

@@ -11,7 +11,9 @@ TELLING_LETTERS = 8  # “Holiday” and “The Holiday” are two films of 2006
 LEAST_AFTER_MAKER = 7  # letters: “Dracula”, but not the end of “Bridget Jones's Baby”
 
 _STUDIO = r"(?:Walt )?Disney|Marvel(?: Studios)?|Pixar|DreamWorks|DC|Fellini|Hitchcock"
-_NAME = r"(?!(?:The|An?|My|Your|His|Her|Our|No)\b)(?:[A-ZÉ][\w.-]* ){1,2}[A-Z][\w.'’-]*?"
+_NAME = (
+    r"(?!(?:The|An?|My|Your|His|Her|Our|No)\b)(?:[A-ZÉ][\w.-]* (?:and |& )?){1,2}[A-Z][\w.'’-]*?"
+)
 _MAKERS = re.compile(
     rf"(?:{_STUDIO}|{_NAME}|\w+(?=['’]s? (?:The|A) ))(?:['’]s|(?<=s)['’]):? (.+)"
     r"|.+ [Pp]resents:? (.+)"
@@ -20,14 +22,15 @@ _LABEL = re.compile(
     r"(?:\s*[:–—-]\s*|\s)\(?(?:the (?:movie|motion picture)|(?:in )?3-?D|IMAX)\)?$", re.IGNORECASE
 )
 _ASIDE = re.compile(r"(?<=\w)(?: or)? \((.+)\)$")  # “Birdman or (The Unexpected Virtue …)”
-_NUMBERED = re.compile(
-    r"(.+?),? (?:(?:Part|Chapter|Episode|Vol\.?|Volume) \w+|\d{1,2}|[IVX]{1,4}|Two|Three)"
-)
+_STARRING = re.compile(r"\w+ (?:&|and) \w+ in (.+)|(.+) with \w+ (?:&|and) \w+")
+_SECTION = re.compile(r"(?i:part|chapter|episode|vol\.?|volume) \w+|\d{1,2}|[IVX]{1,4}|Two|Three")
+_NUMBERED = re.compile(rf"(.+?),? (?:{_SECTION.pattern})")
 # A subtitle with one of these is a film about the film, or a short that goes with it.
 _COMPANION = re.compile(
     r"\b(?:making|behind|inside|scenes?|prologue|epilogue|prequel|short|special|featurette|live"
     r"|concert|documentary|unmasked|revealed|revisited|look|trailer|sing along|commentary|tribute"
-    r"|parody|xxx|redux|recut|season|series|reunion|interviews?|conversation|celebrat\w+)\b"
+    r"|film by|parody|xxx|redux|recut|season|series|reunion|interviews?|conversation"
+    r"|celebrat\w+)\b"
 )
 
 
@@ -47,10 +50,11 @@ class FilmTitle:
         first, *rest = title_parts(_ASIDE.sub(r": \1", unlabelled))
         same = {unlabelled, *_without_maker(unlabelled), *_without_number(first, rest)}
         last = rest[-1] if rest else ""
-        is_number = loose_key(f"part {last}").isdigit()
         is_companion = _COMPANION.search(" ".join(words(" ".join(rest))))
-        droppable = rest and not is_number and not is_companion
+        droppable = rest and not _SECTION.fullmatch(last) and not is_companion
         pieces = [first, last, " ".join([first, *rest[:-1]])] if droppable else []
+        if starring := _STARRING.fullmatch(title):
+            pieces.append(starring[1] or starring[2])
         return cls(
             whole=loose_key(title),
             same=frozenset(map(loose_key, {title, *filter(None, same)})),
@@ -86,6 +90,4 @@ def _without_number(first: str, rest: list[str]) -> list[str]:
         return [found[1]]
     if rest and (found := _NUMBERED.fullmatch(first)):
         return [" ".join([found[1], *rest])]
-    return (
-        [f"{first} {rest[-1]}"] if len(rest) > 1 and loose_key(f"part {rest[0]}").isdigit() else []
-    )
+    return [f"{first} {rest[-1]}"] if len(rest) > 1 and _SECTION.fullmatch(rest[0]) else []

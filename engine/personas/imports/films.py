@@ -8,7 +8,6 @@ from functools import cached_property
 from engine.data.dataset import Catalogue
 from engine.personas.imports.film_titles import FilmTitle, is_distinctive, is_telling
 from engine.personas.imports.record import Record
-from engine.personas.imports.spellings import loose_words
 from engine.personas.index import names_of, rows_by_title
 from engine.personas.titles import spelling, title_key, title_parts, words
 
@@ -58,8 +57,8 @@ class FilmFinder:
 
         yield from (near(own, 0), near(same, 0), near(own, 1), near(same, 1))
         forms, distinctive = FilmTitle.of(title), is_distinctive(title)
-        # Services add an article more often than they drop one: their “Deal” is not “The Deal”.
-        sure = distinctive or is_telling(title) or not from_service or words(title)[:1] == ["the"]
+        # People drop articles, but a service's “Deal” is not “The Deal”.
+        sure = distinctive or is_telling(title) or not from_service
         yield near(namesakes, 0) if sure else []
         yield [row for row in self._reworded(forms, year) if sure or row not in namesakes]
         either_side = (year - 1, year + 1) if distinctive else ()
@@ -84,13 +83,12 @@ class FilmFinder:
         """“Wallace & Gromit: A Close Shave” is listed as “A Close Shave”."""
         index = self._index(year)
         main, *rest = title_parts(title)
-        # One word before a subtitle is often another film's, and a short subtitle a spin-off's.
-        long = len(loose_words(main)) > 1 and len(words(" ".join(rest))) > 2
-        sure = long or _DESCRIBES.search(title)
+        # Spin-offs are named so too: “Spider-Man: The Ultimate Villain Showdown”.
+        sure = _DESCRIBES.search(title) or (is_distinctive(main) and len(words(" ".join(rest))) > 2)
         return index["whole", forms.subtitle] or [
             row
             for row in index["spelling", forms.main]
-            if sure or "documentary" in self._catalogue.genres[row]
+            if sure or (is_telling(main) and "documentary" in self._catalogue.genres[row])
         ]
 
     def _index(self, year: int | None) -> Index:

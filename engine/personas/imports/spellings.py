@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from engine.personas.titles import ARTICLES, article_first, words
 
 _SECTIONS = frozenset({"part", "pt", "vol", "volume", "ep", "episode", "chapter"})
-_LINKING = ARTICLES | _SECTIONS | {"and", "n", "in", "of", "or", "presents"}
+_LINKING = frozenset({"in", "of", "or", "presents"})
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
@@ -23,6 +24,7 @@ _PAIRS = (
     "till til, until til, okay ok, pyjamas pajamas, plough plow, moustache mustache, "
     "aeroplane airplane, jewellery jewelry, mum mom, tyre tire, cheque check, sceptic skeptic, "
     "programme program, storey story, axe ax, judgement judgment, ageing aging, cosy cozy, "
+    "drive dr, road rd, avenue ave, boulevard blvd, mount mt, "
     "mould mold, sulphur sulfur, gaol jail, whisky whiskey, twentieth 20th, hundredth 100th"
 )
 _SAME = (
@@ -56,8 +58,7 @@ def loose_words(title: str) -> list[str]:
     written = words(re.sub(r"(?<=\w) [vV]\.? (?=\w)", " vs ", text))
     if len(written) < 2:  # alone, a number is a name: “Nine” and “9” are two films of 2009
         return [_american(word) for word in written]
-    first = [] if written[0] in ARTICLES | _SECTIONS else written[:1]  # “In the Room” is no “Room”
-    telling = first + [word for word in written[1:] if word not in _LINKING] or written
+    telling = [word for at, word in enumerate(written) if not _only_links(written, at)]
     return [_american(_SAME.get(word, word)) for word in _in_digits(telling)]
 
 
@@ -65,6 +66,21 @@ def loose_key(title: str) -> str:
     return "".join(loose_words(title)) or title
 
 
+def _only_links(written: list[str], at: int) -> bool:
+    """“In the Room” is not “Room”, nor “Two in One” “21”, nor “The Final Chapter” “The Final”."""
+    word, following = written[at], written[at + 1 : at + 2]
+    if not following or word in ARTICLES or word in ("and", "n"):
+        return bool(following)
+    if word in _SECTIONS:
+        return _is_number(following[0])
+    return word in _LINKING and at > 0 and not all(map(_is_number, written[at - 1 : at + 2 : 2]))
+
+
+def _is_number(word: str) -> bool:
+    return word in _NUMBER or _SAME.get(word, word).isdigit()
+
+
+@lru_cache(maxsize=2**16)
 def _american(word: str) -> str:
     for british, american in _AMERICAN:
         word = british.sub(american, word)
