@@ -1,44 +1,35 @@
 """The one door to a built model. It never changes, so any number of threads may share it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from math import isnan
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-
+from engine.arrays import Floats
 from engine.asking import arguments
 from engine.asking.arguments import Texts
 from engine.asking.dial_scores import LimitScores
-from engine.cache.build import Built
-from engine.checks import check_type, several, texts, wrong_type
-from engine.errors import SteerError
-from engine.model.directions import Dial
+from engine.checks import check_type, texts
+from engine.lookups import Lookups
 from engine.model.examples import ExampleDial
 from engine.model.model import Model
-from engine.model.panel import adult_dials, has_tag, offered_tags, panel_dials
-from engine.personas.library import Library
 from engine.personas.persona import Persona
-from engine.personas.store import checked_dial
-from engine.personas.titles import bare
 from engine.plugins.controllers import controller_for
 from engine.plugins.protocols import Steering, Taste
-from engine.ranking.card import facts_of
-from engine.ranking.dials import LIKE, DialFinder, Dials, dial_name, dial_names
+from engine.ranking.dials import Dials, dial_name, dial_names, refuse_turning_held
 from engine.ranking.eligibility import Eligibility, chosen_ids
 from engine.ranking.export import export_model
-from engine.ranking.items import DIGITS, title_of
-from engine.ranking.limits import Limit, limit_names, passing
-from engine.ranking.people import People, Who
+from engine.ranking.listing import checked_top
+from engine.ranking.people import Who
 from engine.ranking.ranker import Ranker
-from engine.ranking.slopes import ends
-from engine.results import DialInfo, Recommendation, Request, Title
+from engine.results import Recommendation, Request
 from engine.scoring.scorers import DEFAULT_TASTE
 from engine.scoring.users import UserBatch
+from engine.serving import vectors
+from engine.serving.given import History, Id, candidates
+from engine.serving.rerank import Reranking
 from engine.steering.controllers import DEFAULT_STEERING
 from engine.steering.options import RerankOptions
 
@@ -46,18 +37,8 @@ if TYPE_CHECKING:
     from engine.asking.reader import Reader
 
 
-class Recommender:
+class Recommender(Lookups):
     """A built model. Get one from `load`."""
-
-    def __init__(self, built: Built) -> None:
-        if not isinstance(built, Built):
-            raise wrong_type("built", built, "a built model, so call `engine.load` instead")
-        self._built, self._model, self._dataset = built, built.whole, built.whole.dataset
-        self.library = Library(built.model.recipe, self._dataset)
-        self._people = People(built, self.library.personas)
-        self.data = self.library.data
-        self.home = built.home
-        self.watched = built.model.watched
 
     def recommend(
         self,
@@ -65,6 +46,7 @@ class Recommender:
         *,
         user: str | int | None = None,
         like: Texts | None = None,
+        history: History | None = None,
         ask: str | None = None,
         dials: Dials | None = None,
         hold: Texts = (),
@@ -87,8 +69,9 @@ class Recommender:
         watch: str | None = None,
         explain: bool = False,
     ) -> Recommendation:
-        """The top list for one of `persona`, `user` or `like`, with `dials` from −5 to +5.
+        """The top list for a `persona`, a `user`, titles to `like` or a `history` of ids.
 
+        `dials` run from −5 to +5. `history` may map each id to a rating.
         Several personas get one list for all of them. The dials in `hold` keep their mean where it
         is at rest. `where` has limits such as "year>=1990", and `among` the only ids to rank, or
         "watchlist". `seen`, `forget` and `exclude` edit the history for this call alone. Titles are
@@ -96,7 +79,8 @@ class Recommender:
         `ask` says any of this in words, as `read` reads them; the other arguments win over it.
         """
         notes: list[str] = []
-        people = arguments.starting_from(self._people, persona, user, like, ask is not None, notes)
+        whose = persona, user, like, history
+        people = arguments.starting_from(self._people, whose, ask is not None, notes)
         check_type("saved_limits", saved_limits, bool)
         people = people if saved_limits else [replace(person, where=()) for person in people]
         check_type("ask", ask, str | None)
@@ -162,9 +146,7 @@ class Recommender:
         where, scores = texts("where", where), self._limit_scores(own_dials)
         rules = Eligibility(self._dataset, people, where, only, options.in_order, scores)
         users = replace(
-            UserBatch.of_group(model, people)
-            if people[1:]
-            else UserBatch.of_persona(model, *people),
+            _batch_of(model, people),
             allowed=None if rules.allowed is None else rules.allowed[: model.dataset.n_items],
             chosen=only is not None,
         )
@@ -172,135 +154,54 @@ class Recommender:
         held = list(map(dials.steerable, dial_names("hold", hold)))
         return Ranker(controller(users, options, held), name, people, rules, dials, self.dial_names)
 
-    # People
+    # For a system of one's own
 
-    @property
-    def user_ids(self) -> list[str]:
-        return list(self._dataset.user_ids)
+    def rerank(
+        self,
+        ids: Iterable[Id],
+        scores: Iterable[float],
+        *,
+        dials: Dials | None = None,
+        hold: Texts = (),
+        where: Texts = (),
+        top: int = 10,
+        watch: str | None = None,
+    ) -> Recommendation:
+        """Steers any ranker's candidates. At rest they keep their order, by `scores`.
 
-    @property
-    def built_in_personas(self) -> list[Persona]:
-        return list(self._built.personas)
+        The scores may be on any scale. An id that the model lacks keeps its score.
+        """
+        ids, values = candidates(ids, scores)
+        finder, where = self._finder(None, self._model), texts("where", where)
+        notches, held = finder.notches(dials), list(map(finder.steerable, dial_names("hold", hold)))
+        refuse_turning_held(held, notches)
+        watched = finder.get(self.watched if watch is None else dial_name(watch, "watch"))
+        shown = dict.fromkeys([watched, *map(finder.get, self.dial_names), *notches, *held])
+        scored = LimitScores(self._model, finder, self.library.dials.names)
+        rules = Eligibility(self._dataset, (), where, None, False, scored)
+        reranking = Reranking(self._model, ids, values, rules.allowed)
+        return reranking.steered(notches, held, checked_top(top), list(shown), rules.limits)
 
-    @property
-    def persona_names(self) -> list[str]:
-        return self._people.names()
+    def query_vector(
+        self,
+        persona: Who | None = None,
+        *,
+        user: str | int | None = None,
+        like: Texts | None = None,
+        history: History | None = None,
+        dials: Dials | None = None,
+        placement: str = "centroid",
+    ) -> Floats:
+        """Its inner products with `item_vectors` are classic steering's scores."""
+        rated, whose = self._built.model, (persona, user, like, history)
+        users = _batch_of(rated, arguments.starting_from(self._people, whose, False, []))
+        notches = self._finder(None, rated).notches(dials)
+        return vectors.query_vector(users, notches, RerankOptions(placement=placement))
 
-    def persona(self, name: str) -> Persona:
-        """A saved persona, a built-in one, `nobody`, or `user:ID`."""
-        check_type("name", name, str)
-        return self._people.named(name)
-
-    # Dials and limits
-
-    @property
-    def dial_names(self) -> list[str]:
-        """The dials that every result gives scores on; the watched tag is first."""
-        return list(dict.fromkeys([*self._model.reference_dials, *self._panel]))
-
-    @property
-    def encoded_tags(self) -> list[str]:
-        """Every tag that taste predicts better than chance, best AUC first."""
-        return list(self._model.encoded_tags)
-
-    @property
-    def steerable_tags(self) -> list[str]:
-        """The encoded tags, and the themes of the cards."""
-        return list(self._model.steerable_tags)
-
-    @property
-    def offered_tags(self) -> list[str]:
-        """The steerable tags to choose from: near-duplicates, such as shelves, are one entry."""
-        return list(self._offered)
-
-    @property
-    def pool(self) -> list[str]:
-        """The tags that the recipe names as moods; where it names none, the encoded ones."""
-        return list(self._model.pool)
-
-    def panel(self, persona: str | Persona) -> list[str]:
-        """The dials to offer this person. An adult tag is there only if their history has it."""
-        history = self._dataset.modelled_rows(e.id for e in self._people.one(persona).history)
-        own = [tag for tag in adult_dials(self._model) if has_tag(self._model, history, tag)]
-        return list(dict.fromkeys([*self._panel, *own[:1]]))
-
-    def dial(self, dial: str | ExampleDial) -> DialInfo:
-        """How well a saved dial, a tag or a set of examples is encoded, if it can steer."""
-        found = self._dial(dial)
-        return DialInfo(
-            name=found.name,
-            auc=found.auc,
-            se=found.se,
-            sigma=found.sigma,
-            from_examples=found.from_examples,
-            from_words=found.from_words,
-        )
-
-    def dial_ends(self, dial: str | ExampleDial, count: int = 5) -> tuple[list[Title], list[Title]]:
-        """The well-known titles that lie most along its direction, and most against it."""
-        check_type("count", count, int)
-        most, least = ends(self._dial(dial), max(count, 0))
-        return list(map(self._title, most)), list(map(self._title, least))
-
-    def dial_toward(self, item_id: str) -> str:
-        """The name of the dial on which the titles most like this one score highest."""
-        title = self.find(f"id:{item_id}").title.lower()
-        for name in (bare(title), title):
-            with suppress(SteerError):
-                if self.find(name).id == item_id:
-                    return LIKE + name
-        return f"{LIKE}id:{item_id}"
-
-    def scores(self, word: str) -> dict[str, float | None]:
-        """Each modelled item's score, 0 to 1, on a tag, a saved dial or a phrase, by its id."""
-        scores = self._finder(None, self._model).get(dial_name(word, "word")).table.tolist()
-        pairs = zip(self._dataset.catalogue.ids, scores, strict=False)
-        return {item_id: None if isnan(s) else round(s, DIGITS) for item_id, s in pairs}
-
-    def prepare_words(self) -> None:
-        """Has the sentence model read the descriptions now, and not at the first phrase."""
-        self._model.words.prepare()
-
-    @property
-    def limit_names(self) -> list[str]:
-        """The columns that a limit can name. It can name any tag or dial too."""
-        return limit_names(self._dataset)
-
-    def limit(self, text: str) -> str:
-        """A limit as results spell it, once it is known to work on this catalogue."""
-        check_type("text", text, str)
-        passing(self._dataset, limit := Limit.parse(text), self._limit_scores(None))
-        return str(limit)
-
-    # Titles
-
-    def find(self, title: str) -> Title:
-        """The best known of the items that a loosely typed title, or `id:ID`, fits."""
-        return self.find_all(title)[0]
-
-    def find_all(self, title: str) -> list[Title]:
-        """As `find`, and then the next few that it fits as well."""
-        check_type("title", title, str)
-        return list(map(self._title, self._people.rows(title)))
-
-    def title(self, item_id: str) -> Title | None:
-        check_type("item_id", item_id, str)
-        row = self._dataset.catalogue.row_of.get(item_id)
-        return None if row is None else self._title(row)
-
-    def facts(self, item_id: str) -> dict[str, Any]:
-        """An item's card, as in `Item.facts`."""
-        check_type("item_id", item_id, str)
-        return facts_of(self._dataset.catalogue, self._people.rows(f"id:{item_id}")[0])
-
-    def search(self, text: str, limit: int = 20) -> list[Title]:
-        """Best first; with no text, the most rated. The first search builds an index."""
-        check_type("text", text, str)
-        check_type("limit", limit, int)
-        if text:
-            return list(map(self._title, self._built.search.search(text, max(limit, 0))))
-        most_rated = np.argsort(-self._model.renown, kind="stable")[: max(limit, 0)]
-        return list(map(self._title, most_rated.tolist()))
+    def item_vectors(self, similarity: str | None = None) -> tuple[list[str], Floats]:
+        """The rated items' ids, and a row for each to put in an inner-product index."""
+        matrix = vectors.item_vectors(self._built.model, RerankOptions(similarity=similarity))
+        return self._dataset.catalogue.ids[: len(matrix)], matrix
 
     # The model itself
 
@@ -326,29 +227,6 @@ class Recommender:
 
         return Reader(self._built, self.library.dials.names, self.dial_toward)
 
-    @cached_property
-    def _panel(self) -> list[str]:
-        return panel_dials(self._built.model)
 
-    @cached_property
-    def _offered(self) -> list[str]:
-        return offered_tags(self._model)
-
-    def _finder(self, own_dials: Iterable[ExampleDial] | None, model: Model) -> DialFinder:
-        if own_dials is None:
-            return DialFinder(model, self.library.dials.lookup(), self.find)
-        given = [own_dials] if isinstance(own_dials, ExampleDial) else own_dials
-        own = map(checked_dial, several("own_dials", given, ExampleDial, "a list of ExampleDial"))
-        return DialFinder(model, {dial.name: dial for dial in own}.get, self.find)
-
-    def _limit_scores(self, own_dials: Iterable[ExampleDial] | None) -> LimitScores:
-        finder = self._finder(own_dials, self._model)
-        return LimitScores(self._model, finder, self.library.dials.names)
-
-    def _dial(self, dial: str | ExampleDial) -> Dial:
-        if isinstance(dial, ExampleDial):
-            return self._model.dial(checked_dial(dial))
-        return self._finder(None, self._model).steerable(dial_name(dial))
-
-    def _title(self, row: int) -> Title:
-        return title_of(self._dataset, row)
+def _batch_of(model: Model, people: list[Persona]) -> UserBatch:
+    return UserBatch.of_group(model, people) if people[1:] else UserBatch.of_persona(model, *people)

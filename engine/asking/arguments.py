@@ -14,23 +14,28 @@ from engine.ranking.dials import Dials, dial_name, dial_names
 from engine.ranking.limits import Limit
 from engine.ranking.people import People, Who
 from engine.results import Recommendation, Request
+from engine.serving.given import newcomer
 
 Texts = str | Iterable[str]
 
 
 def starting_from(
-    people: People, who: Who | None, user: object, like: object, asked: bool, notes: list[str]
+    people: People, whose: tuple[Who | None, object, object, object], asked: bool, notes: list[str]
 ) -> list[Persona]:
-    """A request needs nobody's taste to start from."""
-    given = sum(choice is not None for choice in (who, user, like))
+    """`whose` is persona, user, like and history. A request needs none of them."""
+    who, user, like, history = whose
+    given = sum(choice is not None for choice in whose)
     if asked and not given:
         return [NOBODY]
     if given != 1:
         raise SteerError(
-            "Say whose taste to start from.", "Give exactly one of persona, user and like."
+            "Say whose taste to start from.",
+            "Give exactly one of persona, user and like, or a history.",
         )
     if who is not None:
         return people.group(who)
+    if history is not None:
+        return [newcomer(people.dataset, history, notes)]
     return [people.user(user) if like is None else people.liking(like, notes)]
 
 

@@ -73,6 +73,11 @@ class DialFinder:
         return {dial: notch for dial, notch in notches.items() if notch}
 
 
+def refuse_turning_held(held: Iterable[Dial], notches: Mapping[Dial, float]) -> None:
+    if both := [dial.name for dial in held if dial in notches]:
+        raise SteerError(f"The dial “{both[0]}” is both held and turned.", "Choose one.")
+
+
 def dial_name(text: str, argument: str = "dial") -> str:
     check_type(argument, text, str)
     name = clean(text)

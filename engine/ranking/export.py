@@ -1,4 +1,4 @@
-"""Writes a model, or one list, in plain formats. docs/commands.md describes them."""
+"""Writes a model, or one list, in plain formats. docs/serving.md describes them."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from dataclasses import asdict
 from math import isnan
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -49,6 +50,7 @@ def export_model(model: Model, dials: list[str], folder: Path) -> list[Path]:
         "watched": model.watched,
         "tags": [dataset.tags.names[row] for row in fitted],
         "item_ids": ids,
+        "hybrid": {"ease": model.ease and asdict(model.ease.settings), "tags": dataset.tags.names},
     }
     scores = dataset.tags.scores[[dataset.tags.row_of[tag] for tag in model.pool]].T.tolist()
     probes = np.stack([found.auc, found.se, found.sigma, found.slope, found.intercept], 1)
@@ -69,12 +71,25 @@ def export_model(model: Model, dials: list[str], folder: Path) -> list[Path]:
         "item_counts.npy": model.space.counts,
         "directions.npy": found.vectors[fitted],
     }
+    arrays |= _hybrid_arrays(model)
     for name, text in texts.items():
         write_text(folder / name, text)
     for name, array in arrays.items():
         with replacing(folder / name) as draft, draft.open("wb") as file:
             np.save(file, array)
     return [folder / name for name in (*texts, *arrays)]
+
+
+def _hybrid_arrays(model: Model) -> dict[str, Any]:
+    arrays: dict[str, Any] = {"tag_scores.npy": model.dataset.tags.scores}
+    if model.profiles:
+        arrays["tag_profiles.npy"] = model.profiles.vectors
+    if (ages := model.dataset.catalogue.ages) is not None:
+        arrays["item_ages.npy"] = ages[: model.dataset.n_items]
+    if ease := model.ease:
+        arrays["ease_rows.npy"], arrays["ease_weights.npy"] = ease.covered, ease.weights
+        arrays["ease_targets.npy"] = ease.targets.astype(np.int32)
+    return arrays
 
 
 def _refuse_among_the_data(recipe: Recipe, folder: Path) -> None:

@@ -29,9 +29,13 @@ class Listing:
         return max(int(ahead), top) + 1
 
 
-def listing(controller: Controller, notches: Notches, top: int) -> Listing:
+def checked_top(top: int) -> int:
     if not isinstance(top, Integral) or not 1 <= top <= MOST_LISTED:
         raise SteerError(f"Cannot list the top {top!r} titles.", f"Ask for 1 to {MOST_LISTED:,}.")
-    scores = controller.scores(notches)
-    listed = retrieve(controller.model, scores, int(top), controller.options)[0].tolist()
+    return int(top)
+
+
+def listing(controller: Controller, notches: Notches, top: int) -> Listing:
+    top, scores = checked_top(top), controller.scores(notches)
+    listed = retrieve(controller.model, scores, top, controller.options)[0].tolist()
     return Listing([row for row in listed if row != NO_ITEM], scores[0])

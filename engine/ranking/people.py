@@ -16,7 +16,7 @@ MOST_IN_A_GROUP = 12
 
 class People:
     def __init__(self, built: Built, saved: JsonStore[Persona]) -> None:
-        self._built, self._dataset, self._saved = built, built.whole.dataset, saved
+        self._built, self.dataset, self._saved = built, built.whole.dataset, saved
 
     def names(self) -> list[str]:
         built_in = [persona.name for persona in self._built.personas]
@@ -50,7 +50,7 @@ class People:
     def user(self, user: object) -> Persona:
         if isinstance(plain(user), Iterable) and not isinstance(plain(user), str):
             raise wrong_type("user", user, "one user's id")
-        dataset, user_id = self._dataset, str(user)
+        dataset, user_id = self.dataset, str(user)
         if user_id not in dataset.user_row:
             sampled = "the sample of users kept from " if dataset.full_counts else ""
             raise SteerError(
@@ -61,7 +61,7 @@ class People:
 
     def liking(self, titles: object, notes: list[str]) -> Persona:
         ids = list(dict.fromkeys(self.liked_ids("like", titles, notes)))
-        if not len(self._dataset.modelled_rows(ids)):
+        if not len(self.dataset.modelled_rows(ids)):
             raise SteerError(
                 "None of those titles has enough ratings to be in the model.",
                 "Name a better-known one too.",
@@ -69,21 +69,21 @@ class People:
         return Persona("like", "Your picks", history=tuple(map(Entry, ids)))
 
     def liked_ids(self, argument: str, titles: object, notes: list[str]) -> list[str]:
-        ids, catalogue = self.ids(argument, titles, notes), self._dataset.catalogue
+        ids, catalogue = self.ids(argument, titles, notes), self.dataset.catalogue
         rows = dict.fromkeys(catalogue.row_of[item_id] for item_id in ids)
         notes += [
             f"{catalogue.titles[row]} has too few ratings, and no tags, to shape the taste."
             for row in rows
-            if row >= self._dataset.n_items
+            if row >= self.dataset.n_items
         ]
         return ids
 
     def ids(self, argument: str, titles: object, notes: list[str]) -> list[str]:
-        return [self._dataset.catalogue.ids[self._row(t, notes)] for t in texts(argument, titles)]
+        return [self.dataset.catalogue.ids[self._row(t, notes)] for t in texts(argument, titles)]
 
     def rows(self, title: str) -> list[int]:
         """The items that `title` fits, the best known first."""
-        catalogue = self._dataset.catalogue
+        catalogue = self.dataset.catalogue
         if title.startswith("id:") and title[3:] in catalogue.row_of:
             return [catalogue.row_of[title[3:]]]  # with no search index to build
         return self._built.search.resolve(title)

@@ -12,7 +12,7 @@ from engine.errors import SteerError
 from engine.model.directions import Dial
 from engine.personas.persona import Persona
 from engine.ranking import notes
-from engine.ranking.dials import DialFinder, Dials, dial_name, dial_names
+from engine.ranking.dials import DialFinder, Dials, dial_name, dial_names, refuse_turning_held
 from engine.ranking.eligibility import Eligibility
 from engine.ranking.items import DIGITS, items_of, measured_mean
 from engine.ranking.listing import Listing, listing
@@ -52,8 +52,7 @@ class Ranker:
     ) -> Recommendation:
         """`tags` names more dials to give each title's score on."""
         notches, controller = self._dials.notches(dials), self._controller
-        if both := [dial.name for dial in controller.held if dial in notches]:
-            raise SteerError(f"The dial “{both[0]}” is both held and turned.", "Choose one.")
+        refuse_turning_held(controller.held, notches)
         watched = self._watched(watch)
         now, rest = self._listing(notches, top), self._listing({}, top)
         named = map(self._dials.get, [*self._tags, *dial_names("tags", tags)])

@@ -45,6 +45,7 @@ class Candidates:
     taste: Floats
     use_known: bool
     caps: Caps | None = None
+    fixed: int = 0  # so many of the first are in every list
     _tags: dict[Axis, Floats] = field(default_factory=dict)
     _high: dict[Axis, Bools] = field(default_factory=dict)
 
@@ -109,7 +110,7 @@ class Boosts:
     """For one set of turned dials: every gain, under each of several mixes of the weights."""
 
     def __init__(self, candidates: Candidates, axes: Sequence[Axis], held: Sequence[Dial]) -> None:
-        self.axes, self._taste = axes, candidates.taste
+        self.axes, self._taste, self.fixed = axes, candidates.taste, candidates.fixed
         self._tags = np.stack([candidates.tag(axis) for axis in axes])
         self._held = np.array([candidates.tag(Axis(dial, 1)) for dial in held], np.float32)
         self._held = self._held.reshape(len(held), len(self._taste))

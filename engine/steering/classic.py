@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import TINY, Floats, unit
 from engine.model.directions import Dial
+from engine.model.space import ItemSpace
 from engine.scoring.scorer import Als
 from engine.steering.controller import Controller, Notches, turned
 
@@ -59,8 +60,11 @@ class Classic(Controller):
 
     @cached_property
     def _item_weights(self) -> Floats:
-        """`dot` divides by one typical length for all items, to stay on the cosine's scale."""
-        space = self.model.space
-        by_dot = self.options.similarity == "dot"
-        weights: Floats = space.shrink / (np.median(space.lengths) if by_dot else space.lengths)
-        return weights
+        return item_weights(self.model.space, self.options.similarity)
+
+
+def item_weights(space: ItemSpace, similarity: str | None) -> Floats:
+    """`dot` divides by one typical length for all items, to stay on the cosine's scale."""
+    lengths = np.median(space.lengths) if similarity == "dot" else space.lengths
+    weights: Floats = space.shrink / lengths
+    return weights

@@ -1,13 +1,17 @@
 """How scores become a list."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.arrays import NO_ITEM, TINY, Floats, Ints, best_first, top_rows
 from engine.model.model import Model
+from engine.model.space import ItemSpace
 from engine.steering.caps import Caps, caps_of
 from engine.steering.options import RerankOptions
 
 MMR_POOL = 100
+MOST_IN_A_TABLE = 1_000  # a table of cosines is quicker, but grows with the square of the pool
 
 
 def retrieve(model: Model, scores: Floats, top: int, options: RerankOptions) -> Ints:
@@ -45,17 +49,29 @@ def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float
     behind = np.where(present, behind[:, :1] - behind, 0)
     relevance = 1 - behind / np.maximum(behind.max(1, keepdims=True), TINY)
     merit = np.where(present, (1 - variety) * relevance, -np.inf)
-    cosines = np.empty((*pools.shape, pools.shape[1]), np.float32)
-    for between, pool in zip(cosines, pools, strict=True):
-        vectors, lengths = model.space.vectors(pool), model.space.lengths[pool]
-        np.matmul(vectors, vectors.T, out=between)  # in place: a pool can be 10,000 wide
-        between /= lengths
-        between /= lengths[:, None]
+    cosines_to = _cosines_within(model.space, pools)
     nearest = np.full(pools.shape, -1, np.float32)
     lists = np.full((len(pools), top), NO_ITEM)
     for place in range(top):
         taken = (merit - variety * nearest).argmax(1)
         lists[:, place] = np.where(merit[people, taken] > -np.inf, pools[people, taken], NO_ITEM)
         merit[people, taken] = -np.inf
-        nearest = np.maximum(nearest, cosines[people, taken])
+        nearest = np.maximum(nearest, cosines_to(taken))
     return lists
+
+
+def _cosines_within(space: ItemSpace, pools: Ints) -> Callable[[Ints], Floats]:
+    """Gives, for one place in each pool, its cosines to the whole of that pool."""
+    people, lengths = np.arange(len(pools)), space.lengths[pools]
+    if pools.shape[1] > MOST_IN_A_TABLE:
+        vectors = [space.vectors(pool) for pool in pools]
+
+        def row_by_row(taken: Ints) -> Floats:
+            dots = np.stack([own @ own[at] for own, at in zip(vectors, taken, strict=True)])
+            return np.asarray(dots / lengths / lengths[people, taken, None])
+
+        return row_by_row
+    table = np.stack([(own := space.vectors(pool)) @ own.T for pool in pools])
+    table /= lengths[:, None]
+    table /= lengths[:, :, None]
+    return lambda taken: table[people, taken]

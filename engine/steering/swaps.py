@@ -19,6 +19,7 @@ def improved_by_swaps(listed: Ints, boosts: Boosts, goal: Goal) -> tuple[Ints, i
             break
         outcomes = boosts.measure_swaps(way[-1], spare)
         violation = goal.violation(outcomes)
+        violation[np.repeat(way[-1] < boosts.fixed, len(spare))] = np.inf
         best = int(np.argmax(goal.merit(outcomes) - URGENCY * violation))
         if violation[best] >= least:
             break

@@ -19,7 +19,7 @@ def covered(ratings: Ratings, items: Vectors, listed: Sequence[str], recipe: Rec
     if kept.sum() < MIN_ITEMS or max(known / len(items.ids), kept.mean()) < LEAST_OVERLAP:
         rated = [listed[row] for row in ratings.modelled]
         raise items.mismatch(rated, int(kept.sum()), f"rated {recipe.nouns}")
-    kept &= items.values.any(1)[rows[ratings.modelled]]  # a trainer leaves zeros where it saw none
+    kept &= items.values[rows[ratings.modelled]].any(1)  # a trainer leaves zeros where it saw none
     refuse_too_little(recipe, int(kept.sum()), len(ratings.user_ids))
     narrowed = ratings.narrowed(kept, f"{recipe.nouns} with no factors")
     strangers = {f"factors of unknown {recipe.nouns}": len(items.ids) - known}

@@ -42,7 +42,7 @@ def read_model(source: Embeddings) -> SavedModel:
             "Take both from the same model.",
         )
     if users and items.biased:  # a row of zeros still stands for no factors
-        users = users.with_biases(users.values.any(1).astype(np.float32))
+        users = users.with_biases(np.asarray(users.values.any(1), np.float32))
     return SavedModel(items, users, _recorded(source.items))
 
 
