@@ -106,7 +106,8 @@ class Model:
         """The dial of a tag, or of a person's examples or words."""
         if not isinstance(source, str):
             if source.words:
-                return replace(self.words.dial(source.words), name=source.name)
+                words = self.tag_named(source.words) or source.words
+                return replace(self.words.dial(words), name=source.name)
             return fit_examples(source, self._resemblance)
         if source not in self.dataset.tags.row_of:
             raise unknown("dial", source, self._offered)

@@ -25,8 +25,9 @@ LONGEST_NAME = 5  # words, in the vocabulary
 MOST_KEPT = 256
 NEAR_MISS = 0.78  # difflib's ratio
 NEGATIONS = ("not", "no", "non", "without")
-FILLERS = frozenset(
-    "a an the and in on at of with about set something very really highly style like movie film book novel story".split()  # noqa: SIM905
+FILLERS = (
+    *("a", "an", "the", "and", "in", "on", "at", "of", "with", "about", "set", "very", "really"),
+    *("highly", "style", "like", "something", "movie", "film", "book", "novel", "story"),
 )
 
 
@@ -162,6 +163,9 @@ class WordDials:
         error, missing = unknown("dial", phrase, self.offered), sentences.available()
         if close := get_close_matches(phrase, names, 4, NEAR_MISS):
             error = unknown("dial", phrase, close)
+        if senses().get(phrase):  # no slip of the finger, then
+            problem = f"No tag or description here tells which titles are “{phrase}”."
+            error, close = SteerError(problem, "`steer-tui dials --all` lists the tags."), []
         if missing:
             raise SteerError(error.problem, f"{error.remedy} {missing}")
         mentioned = self._scores.descriptions.rows_with
