@@ -128,7 +128,7 @@ class Scanner:
         is_cued = self._before() is Cue.BY
         for end in self._ends(at, LONGEST_NAME):
             phrase = phrase_of(self._tokens[at:end])
-            if end < plain[0] or PAUSE in phrase or phrase in CUES:
+            if end < plain[0] or PAUSE in phrase or self._is_small(at, end):
                 continue
             is_free = end > plain[0] or plain[1] == Unknown()
             could_be = is_cued or (
@@ -174,7 +174,7 @@ class Scanner:
         senses = list(self._senses(at, end))
         is_odd = Unknown() in senses
         is_capital = any(map(self._is_capital, range(at, end)))
-        is_small = all(isinstance(sense, Cue) for sense in senses)
+        is_small = self._is_small(at, end)
         is_mood = plain[0] == end and isinstance(term := plain[1], Term) and term.is_tone
         is_genre = plain[0] == end and isinstance(term := plain[1], Term) and bool(term.genre)
         if self._expects_title():
@@ -203,12 +203,13 @@ class Scanner:
             return is_capital and len(senses) > 1
         if is_capital:
             return is_known or len(senses) > 1
-        telling = [sense for sense in senses if not isinstance(sense, Cue)]
+        is_telling = sum(sense is not Cue.FILLER for sense in senses) > 1
         is_rare = not self._names.is_common(self._tokens[end - 1].word)
-        if is_odd and is_rare and first.is_capital:
+        if is_odd and (is_telling or (is_rare and first.is_capital)):
             return True
+        is_subject = not self._pieces and self._word(end) in ("with", "without")
         is_all = not self._pieces and after is None and not _is_plain(senses)
-        return is_known and (is_all or (is_odd and (is_rare or len(telling) > 1)))
+        return is_known and (is_all or (is_odd and (is_rare or is_subject)))
 
     def _loose_name(self, at: int, plain: Found) -> Found | None:
         """A name that is misspelt, partial or not here, whose words must not turn dials."""
@@ -228,12 +229,8 @@ class Scanner:
         if end < plain[0] or not (is_odd or (expects and end > plain[0] and self._is_capital(at))):
             return None
         for stop in range(end, at, -1):
-            is_small = all(isinstance(sense, Cue) for sense in self._senses(at, stop))
-            if (
-                expects
-                and not is_small
-                and (work := self._names.work_resembling(self._typed(at, stop)))
-            ):
+            may_be_title = expects and not self._is_small(at, stop)
+            if may_be_title and (work := self._names.work_resembling(self._typed(at, stop))):
                 return stop, work
             phrase = phrase_of(self._tokens[at:stop])
             is_telling = before is Cue.BY or len(phrase) >= SHORTEST_MISSPELT_NAME
@@ -277,6 +274,10 @@ class Scanner:
 
     def _typed(self, at: int, end: int) -> str:
         return self._text[self._tokens[at].start : self._tokens[end - 1].end].strip()
+
+    def _is_small(self, at: int, end: int) -> bool:
+        """Spaces do not count in a name, but “so no” is not Sion Sono."""
+        return all(isinstance(sense, Cue) for sense in self._senses(at, end))
 
     def _is_unknown(self, at: int) -> bool:
         return self._sense_at(at) == Unknown() and not self._maker(at, self._plain(at))

@@ -39,8 +39,10 @@ class Terms:
         }
 
     def find(self, phrase: str) -> Term | None:
-        # Spaces do not count in the vocabulary, but “a moral tale” is not amoral.
+        # Spaces do not count in the vocabulary, but “a moral” is not amoral, nor “to me” a tome.
         if phrase.startswith("a ") or "," in phrase or phrase.count(" ") >= LONGEST_TERM:
+            return None
+        if " " in phrase and set(phrase.split()) <= CUES.keys() and phrase not in self._written:
             return None
         term = self._plain(phrase)
         for base, form in _bases(phrase):
@@ -64,6 +66,10 @@ class Terms:
     @cached_property
     def phrases(self) -> list[str]:
         return list(dict.fromkeys([*known_phrases(self._tags), *self.genres]))
+
+    @cached_property
+    def _written(self) -> set[str]:
+        return set(map(plain_phrase, self.phrases))
 
     @cached_property
     def _words(self) -> list[str]:

@@ -60,7 +60,9 @@ def wishes_of(pieces: list[Piece]) -> list[Wish]:
         elif piece.phrase == "with" and isinstance(_sense_after(pieces, at), Maker):
             pending.add(Cue.STARRING)
         elif sense is Cue.HATE:
-            pending |= {Cue.NO, Cue.LIKE}
+            pending = pending - {Cue.VERY} | {Cue.NO, Cue.LIKE}
+        elif sense in _NEGATIONS:
+            pending = pending - {Cue.VERY} | {sense}  # “really not gory” is not “not very gory”
         elif sense is Cue.FREE:
             wishes.append(Wish(replace(piece, sense=Unknown())))
         else:
