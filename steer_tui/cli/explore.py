@@ -11,7 +11,7 @@ from steer_tui.cli.output import say
 if TYPE_CHECKING:
     from steer_tui.explorer.app import Explorer
 
-CANCELLED = 130
+CRASHED, CANCELLED = 1, 130
 
 
 def explore(data: str | None, persona: str | None, home: Path | None, record: Path | None) -> None:
@@ -36,4 +36,4 @@ def run(app: "Explorer") -> None:
     if app.recorder:
         app.recorder.finish()
         say(f"Recorded {app.recorder.path}", stderr=True)
-    sys.exit(app.return_code)
+    sys.exit(CRASHED if app.return_code is None else app.return_code)  # Textual's panic sets none

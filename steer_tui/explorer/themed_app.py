@@ -1,10 +1,12 @@
 """The app that wears the explorer's styles."""
 
+import sys
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 
 from steer_tui.themes import DARK, LIGHT
 
@@ -22,3 +24,11 @@ class ThemedApp(App[Result], inherit_bindings=False):
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = theme
+
+    def get_driver_class(self) -> type[Driver]:
+        chosen = super().get_driver_class()
+        if sys.platform == "win32":
+            return chosen
+        from steer_tui.explorer.terminal import Terminal
+
+        return Terminal if chosen is Terminal.__base__ else chosen

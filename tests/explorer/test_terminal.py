@@ -1,0 +1,66 @@
+"""The explorer in a real pseudo-terminal, when that misbehaves."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from steer_tui.script.file import read_script
+
+termios = pytest.importorskip("termios")
+
+LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1003l"
+
+
+@contextmanager
+def in_a_terminal(*words):
+    screen, terminal = os.openpty()
+    env = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+    child = subprocess.Popen(
+        [sys.executable, "-m", "steer_tui", *map(str, words)],
+        stdin=terminal,
+        stdout=terminal,
+        stderr=terminal,
+        env=env,
+        start_new_session=True,  # so that no SIGHUP comes
+    )
+    try:
+        read_until(screen, b"Mean")
+        yield child, screen, terminal
+    finally:
+        child.kill()
+        child.wait()
+        for end in (screen, terminal):
+            with suppress(OSError):
+                os.close(end)
+
+
+def read_until(screen, text):
+    seen = b""
+    while text not in seen:
+        assert select.select([screen], [], [], 60)[0], seen[-2_000:].decode(errors="replace")
+        seen += os.read(screen, 1 << 16)
+    return seen
+
+
+def test_a_stray_byte_is_passed_over_and_sigterm_puts_the_terminal_back(films, tmp_path):
+    with in_a_terminal("--record", tmp_path / "demo.steer") as (child, screen, terminal):
+        assert not termios.tcgetattr(terminal)[3] & termios.ECHO
+        os.write(screen, b"\x1b[MC\x8e(\xff" + b"\x1b[C")  # an X10 mouse report, noise, and →
+        read_until(screen, b"Out: ")
+        child.terminate()
+        farewell = read_until(screen, b"Recorded")
+        assert child.wait(60) == 128 + signal.SIGTERM
+        assert termios.tcgetattr(terminal)[3] & termios.ECHO
+    assert all(code in farewell for code in (LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR, MOUSE_OFF))
+    assert "nudge scary +1" in read_script(str(tmp_path / "demo.steer")).lines
+
+
+def test_it_ends_when_its_terminal_is_gone_in_the_middle_of_a_replay(films):
+    with in_a_terminal("replay", "tour", "--speed", 16) as (child, screen, _):
+        os.close(screen)
+        assert child.wait(60) == 128 + signal.SIGHUP
