@@ -11,7 +11,7 @@ from engine import SteerError
 from engine.folders import write_text
 from steer_tui.cli.explore import require_terminal, run
 from steer_tui.cli.options import Home
-from steer_tui.cli.output import open_model, print_table, say
+from steer_tui.cli.output import open_model, print_table, progress_bar, say
 from steer_tui.wording import count
 
 if TYPE_CHECKING:
@@ -19,10 +19,16 @@ if TYPE_CHECKING:
     from steer_tui.script.file import Script
 
 LISTS_DIFFER = 1
+MOST_LETTERS_NAMED = 20
 
 ScriptName = Annotated[
     str,
     Argument(metavar="SCRIPT", help="A file, or sixth-sense, tour or classic-vs-calibrated."),
+]
+Badge = Annotated[bool, Option("--badge/--no-badge", help="Name each action as it is played.")]
+Keys = Annotated[bool, Option("--keys", help="Show the key that does each action.")]
+Motion = Annotated[
+    bool, Option("--motion/--no-motion", help="Let rows glide, and type requests out.")
 ]
 
 
@@ -36,6 +42,10 @@ def replay(
     ] = False,
     speed: Annotated[float, Option(min=0.125, max=16, help="2 plays twice as fast.")] = 1.0,
     home: Home = None,
+    paused: Annotated[bool, Option("--paused", help="Wait for a key or a clicker.")] = False,
+    badge: Badge = True,
+    keys: Keys = False,
+    motion: Motion = True,
 ) -> None:
     """Play a script in the explorer, then hand over the controls."""
     from steer_tui.recording import timeline
@@ -52,29 +62,53 @@ def replay(
         require_terminal("Without one, use `steer-tui replay --check` or `steer-tui record`.")
         from steer_tui.explorer.launch import personal_keymap
         from steer_tui.recording.player import Player
+        from steer_tui.recording.scripted import Staging
 
-        session = timeline.fresh_session(script, opener)
-        run(Player(session, timeline.beats(script), speed, personal_keymap()))
+        session, beats = timeline.fresh_session(script, opener), timeline.beats(script)
+        staging = Staging(badge, keys, motion)
+        run(Player(session, beats, speed, personal_keymap(), staging, paused=paused))
 
 
 def record(
     script_name: ScriptName,
-    out: Annotated[Path, Option(metavar="FILE", help="A .cast, .gif or .svg file.")],
+    out: Annotated[Path, Option(metavar="FILE", help="A .gif, .cast, .png or .svg file.")],
     size: Annotated[str, Option(metavar="COLSxROWS", help="The terminal's size.")] = "100x30",
     theme: Annotated[
         str | None, Option(metavar="NAME", help="dark, light or another; else the script's.")
     ] = None,
     home: Home = None,
+    scale: Annotated[int, Option(min=1, max=4, help="2 is sharp on a projector.")] = 1,
+    each_caption: Annotated[
+        bool, Option("--each-caption", help="A still for each caption: FILE-01.png and so on.")
+    ] = False,
+    fonts: Annotated[
+        list[str] | None,
+        Option("--font", metavar="FILE", help="A font for letters that ours lacks. Repeatable."),
+    ] = None,
+    badge: Badge = True,
+    keys: Keys = False,
+    motion: Motion = True,
 ) -> None:
-    """Render a script as an asciicast, a GIF or a still SVG. Needs no terminal."""
-    from steer_tui.recording.render import render
+    """Render a script as a GIF or an asciicast, or as a still PNG or SVG. Needs no terminal."""
+    from steer_tui.recording.render import RenderOptions, render
+    from steer_tui.recording.scripted import Staging
     from steer_tui.script.file import read_script
 
     match = re.fullmatch(r"\s*(\d{1,4})\s*[xX×]\s*(\d{1,4})\s*", size)
     if not match or not (60 <= int(match[1]) <= 240 and 20 <= int(match[2]) <= 80):
         raise SteerError(f"Cannot use the size “{size}”.", "Give one from 60x20 to 240x80.")
-    render(read_script(script_name), _opener(home), out, (int(match[1]), int(match[2])), theme)
-    say(str(out))
+    cells, staging = (int(match[1]), int(match[2])), Staging(badge, keys, motion)
+    options = RenderOptions(cells, theme, scale, fonts or (), each_caption, staging)
+    with progress_bar() as progress:
+        files, missing = render(read_script(script_name), _opener(home), out, options, progress)
+    if missing:
+        named = " ".join(missing[:MOST_LETTERS_NAMED]) + " …" * (len(missing) > MOST_LETTERS_NAMED)
+        say(
+            f"The font lacks {count(len(missing), 'character')}, drawn as boxes: {named}",
+            stderr=True,
+        )
+        say("Name a font that has them with --font FILE, or render an .svg.", stderr=True)
+    say("\n".join(map(str, files)))
 
 
 def _check(script: "Script", opener: "Opener") -> None:

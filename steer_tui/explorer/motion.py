@@ -1,6 +1,6 @@
 """What the last change did to the lists, and where their rows are on the way to their places."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from engine import Item
@@ -70,25 +70,25 @@ class Motion:
         self._scene = scene
         self.moves = [Move(listing) for listing in _listings(scene)]
         self.progress = 1.0
+        self.starts = 0  # how often there has been something to set going
 
     def follow(self, scene: Scene) -> bool:
         """Whether a list has changed, so that there is something to set going."""
         old, self._scene = self._scene, scene
         if _focus(old) == _focus(scene):  # a caption, a notice or a late answer
             pairs = zip(self.moves, _listings(scene), strict=True)
-            if all(move.listing.ids == listing.ids for move, listing in pairs):
-                self.moves = [
-                    Move(listing, move.start, move.before)
-                    for move, listing in zip(self.moves, _listings(scene), strict=True)
-                ]
-                return False
-        earlier = self.moves if _comparable(old, scene) else []
+            self.moves = [replace(move, listing=listing) for move, listing in pairs]
+            return False
+        comparable = old.model is scene.model and max(old.rank, scene.rank) <= TOP
+        earlier = self.moves if comparable else []
         self.moves = [
             self._move(listing, *earlier[side : side + 1])
             for side, listing in enumerate(_listings(scene))
         ]
         self.progress = 1.0
-        return any(move.before for move in self.moves)
+        changed = any(move.before for move in self.moves)
+        self.starts += changed
+        return changed
 
     def at(self, frame: float) -> None:
         """Even frame 0 has moved, so that a key is answered at once."""
@@ -118,12 +118,3 @@ def _focus(scene: Scene) -> tuple[object, ...]:
     state = scene.state
     looking = (state.view, state.dial, state.watched, state.rank, state.in_list, state.line)
     return (scene.model, state.query, state.rival, *looking)
-
-
-def _comparable(old: Scene, new: Scene) -> bool:
-    """The same catalogue, with the same tags to draw, and the top of the list on show."""
-    return (
-        old.model is new.model
-        and old.state.watched == new.state.watched
-        and max(old.rank, new.rank) <= TOP
-    )

@@ -1,5 +1,6 @@
 """A frame as cells to paint, for the renderers that make pictures."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, BASELINE, MARGIN = 9, 20, 15, 15, 12
 
 Box = tuple[int, int, int, int]  # left, top, width and height inside a cell
 
+_UNSEEN = re.compile(r"[\s\u200c\u200d\u2060\ufe00-\ufe0f]")  # with joiners and variation selectors
 _THIN, _THICK = (0, 10, 9, 1), (0, 9, 9, 3)
 _STEM = (4, 4, 1, 13)
 # A font leaves seams between these, so they are drawn as rectangles that fill their cells.
@@ -21,6 +23,10 @@ SHAPES: dict[str, list[Box]] = {
     "━": [_THICK],
     "╸": [(0, 9, 5, 3)],
     "│": [(4, 0, 1, CELL_HEIGHT)],
+    "╭": [(5, 10, 4, 1), (4, 11, 1, 9)],
+    "╮": [(0, 10, 4, 1), (4, 11, 1, 9)],
+    "╰": [(5, 10, 4, 1), (4, 0, 1, 10)],
+    "╯": [(0, 10, 4, 1), (4, 0, 1, 10)],
     "┝": [_STEM, (4, 9, 5, 3)],
     "┥": [_STEM, (0, 9, 5, 3)],
 }
@@ -44,12 +50,13 @@ class Run(NamedTuple):
         return cell_len(self.text) * CELL_WIDTH
 
     def characters(self) -> Iterator[tuple[int, str]]:
-        """Each visible character, with its left edge."""
-        x = self.x
+        """Each visible character, with its left edge. A loose accent goes on its letter."""
+        x = after = self.x
         for character in self.text:
-            if character != " ":
+            if width := cell_len(character):
+                x, after = after, after + width * CELL_WIDTH
+            if not _UNSEEN.match(character):
                 yield x, character
-            x += cell_len(character) * CELL_WIDTH
 
 
 def picture_size(frame: Frame) -> tuple[int, int]:

@@ -1,68 +1,60 @@
-"""Frames as an animated GIF, in a font that comes from a package and not from the machine."""
+"""Pictures as an animated GIF. They are encoded one by one, so that a long one fits in memory."""
 
-import io
-from functools import cache
-from importlib.metadata import distribution
+from collections.abc import Iterable, Iterator
+from functools import reduce
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import GifImagePlugin, Image, ImageChops
 
-from steer_tui.recording.cells import (
-    BASELINE,
-    CELL_HEIGHT,
-    CELL_WIDTH,
-    FONT_SIZE,
-    SHAPES,
-    picture_size,
-    runs,
-)
-from steer_tui.recording.frames import Frame
-
-FONTS = "matplotlib/mpl-data/fonts/ttf"
-SHORTEST_FRAME_MS = 20  # browsers slow anything shorter down to 100
+SHORTEST, LONGEST = 2, 65_535  # hundredths of a second: browsers slow down 1, and 16 bits hold it
+CLEAR = 255  # the colour that lets the frame before show through
+KEEP = 1  # the disposal method that leaves a frame in place
+TRAILER = b";"
 
 
-def animation(frames: list[Frame]) -> bytes:
-    pictures = (_in_256_colours(picture(frame)) for frame in frames)
-    file = io.BytesIO()
-    next(pictures).save(
-        file,
-        "GIF",
-        save_all=True,
-        append_images=pictures,
-        duration=[max(round(frame.seconds * 1000), SHORTEST_FRAME_MS) for frame in frames],
-        loop=0,
-    )
-    return file.getvalue()
+def animation(pictures: Iterable[tuple[Image.Image, float]]) -> bytes:
+    """Each picture comes with its seconds."""
+    parts: list[bytes] = []
+    for patch, corner, hundredths in _patches(pictures):
+        if not parts:
+            parts += GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0]
+        pieces = -(-hundredths // LONGEST)
+        for piece in range(pieces):  # drawing a patch again changes nothing
+            parts += GifImagePlugin.getdata(
+                patch,
+                corner,
+                duration=10 * ((hundredths + piece) // pieces),
+                transparency=CLEAR,
+                disposal=KEEP,
+                include_color_table=True,
+            )
+    return b"".join([*parts, TRAILER])
 
 
-def picture(frame: Frame) -> Image.Image:
-    painted = runs(frame)
-    image = Image.new("RGB", picture_size(frame), painted[0].background)
-    for run in painted:
-        image.paste(run.background, (run.x, run.y, run.x + run.width, run.y + CELL_HEIGHT))
-    for run in painted:
-        for x, character in run.characters():
-            image.paste(run.color, (x, run.y), _glyph(character, run.bold))
-    return image
+def _patches(
+    pictures: Iterable[tuple[Image.Image, float]],
+) -> Iterator[tuple[Image.Image, tuple[int, int], int]]:
+    """What changes from one picture to the next, its top left, and how long it then stays."""
+    shown, waiting, hundredths = None, None, 0
+    for picture, seconds in pictures:
+        changed = _changed(shown, picture)
+        if box := changed.getbbox():
+            if waiting:
+                yield *waiting, max(hundredths, SHORTEST)
+            waiting, hundredths = (_patch(picture.crop(box), changed.crop(box)), box[:2]), 0
+        shown, hundredths = picture, hundredths + round(seconds * 100)
+    if waiting:
+        yield *waiting, max(hundredths, SHORTEST)
 
 
-def _in_256_colours(image: Image.Image) -> Image.Image:
-    return image.quantize(255, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+def _changed(before: Image.Image | None, after: Image.Image) -> Image.Image:
+    if before is None:
+        return Image.new("L", after.size, 255)
+    difference = reduce(ImageChops.lighter, ImageChops.difference(before, after).split())
+    return difference.point(lambda level: 255 * bool(level))
 
 
-@cache
-def _glyph(character: str, bold: bool) -> Image.Image:
-    """A mask two cells wide. Eight levels of smoothing look the same as 256, and compress."""
-    mask = Image.new("L", (2 * CELL_WIDTH, CELL_HEIGHT))
-    if character in SHAPES:
-        for left, top, width, height in SHAPES[character]:
-            mask.paste(255, (left, top, left + width, top + height))
-    else:
-        ImageDraw.Draw(mask).text((0, BASELINE), character, 255, _font(bold), anchor="ls")
-    return mask.point(lambda level: round(level / 255 * 7) * 255 // 7)
-
-
-@cache
-def _font(bold: bool) -> ImageFont.FreeTypeFont:
-    path = distribution("matplotlib").locate_file(f"{FONTS}/DejaVuSansMono{'-Bold' * bold}.ttf")
-    return ImageFont.truetype(str(path), FONT_SIZE, layout_engine=ImageFont.Layout.BASIC)
+def _patch(picture: Image.Image, changed: Image.Image) -> Image.Image:
+    patch = picture.quantize(CLEAR, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    patch.putpalette(bytes(patch.getpalette() or ()).ljust(3 * (CLEAR + 1), b"\0"))
+    patch.paste(CLEAR, mask=ImageChops.invert(changed))
+    return patch

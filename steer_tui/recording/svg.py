@@ -20,10 +20,11 @@ from steer_tui.recording.frames import Frame
 
 FONTS = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
 _SHAPED = "".join(SHAPES)
+_NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _PIECE = re.compile(f"([{_SHAPED}])\\1*|[^ {_SHAPED}]+(?: [^ {_SHAPED}]+)*")
 
 
-def still(frame: Frame) -> bytes:
+def still(frame: Frame, scale: int = 1) -> bytes:
     (width, height), painted = picture_size(frame), runs(frame)
     paper = painted[0].background
     backgrounds = (
@@ -32,7 +33,8 @@ def still(frame: Frame) -> bytes:
         if run.background != paper
     )
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        '<svg xmlns="http://www.w3.org/2000/svg" '
+        f'width="{width * scale}" height="{height * scale}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="{FONT_SIZE}" '
         'shape-rendering="crispEdges">',
         f'<rect width="{width}" height="{height}" rx="8" fill="{paper}" shape-rendering="auto"/>',
@@ -52,10 +54,11 @@ def _marks(run: Run) -> Iterator[str]:
                 repeats = width - CELL_WIDTH
                 yield _rectangle(x + left, run.y + top, box_width + repeats, box_height, run.color)
         else:
+            text = escape(_NOT_XML.sub("\ufffd", piece[0]), quote=False)
             weight = ' font-weight="bold"' * run.bold
             yield (
                 f'<text x="{x}" y="{run.y + BASELINE}" textLength="{width}" '
-                f'fill="{run.color}"{weight}>{escape(piece[0], quote=False)}</text>'
+                f'fill="{run.color}"{weight}>{text}</text>'
             )
 
 

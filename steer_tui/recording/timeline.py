@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from engine import Recommender, SteerError
 from steer_tui.explorer.views import VIEWS
@@ -10,6 +10,7 @@ from steer_tui.script.file import Script, Step, line_of
 from steer_tui.script.grammar import Expect, Pause, expectation
 from steer_tui.session.scene import Scene
 from steer_tui.session.session import Session
+from steer_tui.session.view_commands import Caption
 from steer_tui.wording import title_of
 
 PLAIN_HOLD = 1.0  # seconds for each action of a script that has no pauses
@@ -45,6 +46,31 @@ def beats(script: Script) -> list[Beat]:
         else:
             pending.append(step)
     return [*found, Beat(pending, LAST_HOLD)] if pending else found
+
+
+def caption_starts(beats: list[Beat]) -> list[int]:
+    """The beats that put up a new caption."""
+    return [run[0] for run in _captioned(beats)]
+
+
+def caption_ends(beats: list[Beat]) -> list[int]:
+    """The last beat under each caption, by which all that it speaks of has happened."""
+    return [run[-1] for run in _captioned(beats)]
+
+
+def _captioned(beats: list[Beat]) -> list[list[int]]:
+    caption, shown = "", []
+    for beat in beats:
+        texts = (step.command.text for step in beat.steps if isinstance(step.command, Caption))
+        shown.append(caption := [caption, *texts][-1])
+    return [list(run) for text, run in groupby(range(len(beats)), shown.__getitem__) if text]
+
+
+def session_like(other: Session, model: Recommender) -> Session:
+    """A new one, which opens data as `other` does."""
+    session = Session(model, VIEWS)
+    session.open_model = other.open_model
+    return session
 
 
 def fresh_session(script: Script, open_data: Opener) -> Session:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from engine import Persona, SteerError
-from engine.folders import write_text
-from steer_tui.script.file import SUFFIX, script_text
+from engine.folders import home_folder, write_text
+from steer_tui.script.file import SUFFIX, line_of, script_text
 from steer_tui.script.grammar import Expect, Pause, expectation
 from steer_tui.script.setup import setup_commands
 from steer_tui.session.command import Command, StartOver
@@ -25,7 +25,7 @@ from steer_tui.session.persona_commands import (
 )
 from steer_tui.session.request_commands import Like, MoreLike, Together
 from steer_tui.session.session import Session
-from steer_tui.session.view_commands import AskWhyNot, ComparePersona
+from steer_tui.session.view_commands import AskWhyNot, Caption, ComparePersona
 from steer_tui.wording import title_of
 
 LONGEST_PAUSE = 5.0  # a longer one was a break, not part of the demo
@@ -37,12 +37,14 @@ class Recorder:
 
     def __init__(self, live: Session, path: Path | None = None) -> None:
         self._live, self._workspace, model = live, live.workspace, live.workspace.model
-        self.path = path or _unused_path(model.home / "recordings")
+        self.path = path or _unused_path(home_folder(model.home) / "recordings")
         self._shadow = Session(model, live.views)
         self._shadow.open_model = lambda data: live.workspaces[data].model
         self._saved_at_start = dict(live.workspace.personas.listed)
         self._carried: list[Command] = []  # saved personas that changed while we recorded
         self._commands: list[Command] = []
+        self._written = 0  # of those commands
+        self._size: int | None = None  # of the file as it was left; None if it must be made anew
         self._expected: Expect | None = None
         self._last = time.monotonic()
         self._play(setup_commands(live))
@@ -58,6 +60,8 @@ class Recorder:
         self._write()
 
     def finish(self) -> None:
+        """The caption belonged to the recording, and goes with it."""
+        self._live.run(Caption())
         self._pause()
         self._write()
 
@@ -86,6 +90,7 @@ class Recorder:
                 )
                 if any(command.name.lower() == name for command in opening):
                     self._carried.append(KeepPersona(original))
+                    self._size = None  # it goes at the top
 
     def _readable(self, command: Command) -> Command:
         """Titles in place of ids, wherever the title finds the same item again."""
@@ -108,8 +113,23 @@ class Recorder:
         return command
 
     def _write(self) -> None:
-        data = self._workspace.model.data.spec
-        write_text(self.path, script_text(data, self._carried + self._commands))
+        size, self._size = self._size, None
+        if size is None or (size := self._append(size)) is None:
+            text = script_text(self._workspace.model.data.spec, self._carried + self._commands)
+            write_text(self.path, text)
+            size = len(text.encode())
+        self._size, self._written = size, len(self._commands)
+
+    def _append(self, size: int) -> int | None:
+        """Adds the new lines in one write. None if that failed, or the file is not as it was."""
+        lines = "".join(f"{line_of(command)}\n" for command in self._commands[self._written :])
+        added = lines.encode()
+        with suppress(OSError), self.path.open("ab", buffering=0) as file:
+            if file.tell() == size:
+                if file.write(added) == len(added):
+                    return size + len(added)
+                file.truncate(size)  # the disk is full: half a line would spoil the script
+        return None
 
 
 def _gist(session: Session) -> tuple[Any, ...]:

@@ -12,7 +12,9 @@ from steer_tui.script.words import Words
 from steer_tui.session import command
 from steer_tui.session import dial_commands as dials
 from steer_tui.session import persona_commands as personas
+from steer_tui.session import request_commands as requests
 from steer_tui.session import view_commands as views
+from steer_tui.session.state import Asked
 from tests.cli.running import run
 
 V1 = Path(__file__).parents[1] / "fixtures" / "v1"
@@ -25,6 +27,17 @@ COMMANDS = [
     *(kind("my films") for kind in (personas.OpenPersona, personas.ResumePersona)),
     *(kind("my films") for kind in (personas.DeletePersona, views.ComparePersona)),
     *(kind(3) for kind in (views.Select, views.GoToLine, views.GoToPage)),
+    *(kind(TITLE) for kind in (personas.Star, personas.Unstar, views.ShowCard, requests.Ask)),
+    *(kind(TITLE) for kind in (requests.Like, requests.Unlike, requests.DropTitle)),
+    *(kind(TITLE) for kind in (requests.MoreLike, requests.LessLike)),
+    *(kind("director=Hayao Miyazaki") for kind in (requests.AddLimit, requests.RemoveLimit)),
+    *(kind("my films") for kind in (requests.Together, requests.Alone)),
+    *(kind() for kind in (requests.Ask, requests.Alone, requests.KeepLimits)),
+    requests.Among("watchlist"),
+    requests.Recall(Asked("cosy 90s", ("gory",), ("year>=1990",), True), (DIAL, "cosy")),
+    personas.AmendPersona(Persona("me", "Me", "", (Entry("1", 4.5),), shortlist=("2",))),
+    dials.NewDial("rain", (), (), words="rainy sunday"),
+    dials.SetOption("in_order", True),
     command.SwitchData("/my data/shop"),
     dials.Reset(),
     dials.Nudge(DIAL, -1),

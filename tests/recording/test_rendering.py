@@ -1,5 +1,7 @@
 import asyncio
+import io
 import json
+from importlib.metadata import distribution
 from xml.etree import ElementTree
 
 import pyte
@@ -7,9 +9,10 @@ import pytest
 from PIL import Image, ImageChops
 from rich.segment import Segment
 
-from steer_tui.recording import gif, timeline
+from steer_tui.recording import gif, svg, timeline
 from steer_tui.recording.frames import Frame
-from steer_tui.recording.player import Scripted
+from steer_tui.recording.painter import FONTS, Painter
+from steer_tui.recording.scripted import Scripted
 from steer_tui.script.file import read_script
 from tests.cli.running import run
 from tests.explorer.driving import using
@@ -43,33 +46,86 @@ async def test_the_cast_ends_on_the_same_text_as_the_live_screen(films, render):
         await me.pilot.pause()
         assert screen.display == me.lines
     assert header["version"] == 2
-    assert events[-1][0] == sum(beat.hold for beat in (first, *beats))
+    assert events[-1][0] == pytest.approx(sum(beat.hold for beat in (first, *beats)))
     assert "in common" in "".join(screen.display)
 
 
-@pytest.mark.parametrize("suffix", ["cast", "gif", "svg"])
+@pytest.mark.parametrize("suffix", ["cast", "gif", "png", "svg"])
 def test_the_bytes_depend_on_the_script_and_options_alone(render, monkeypatch, suffix):
     first = render(f"a.{suffix}").read_bytes()
     assert render(f"light.{suffix}", "--theme", "light").read_bytes() != first
     monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr("textual.constants.TEXTUAL_ANIMATIONS", "none")
     monkeypatch.setenv("TEXTUAL_THEME", "nord")
     assert render(f"b.{suffix}").read_bytes() == first
 
 
-def test_the_gif_is_timed_by_the_script(render):
-    with Image.open(render("demo.gif")) as image:
-        durations = [image.seek(n) or image.info["duration"] for n in range(image.n_frames)]
-    assert durations == [1500, 500]
+def durations(file):
+    with Image.open(file) as image:
+        return [image.seek(n) or image.info["duration"] for n in range(image.n_frames)]
+
+
+def test_the_gif_is_timed_by_the_script_and_ends_on_the_still(render):
+    moving = render("demo.gif")
+    assert durations(moving) == [1500, 40, 40, 40, 40, 40, 300]
+    assert durations(render("plain.gif", "--no-motion")) == [1500, 500]
+    with Image.open(moving) as animation, Image.open(render("demo.png")) as still:
+        animation.seek(6)
+        assert ImageChops.difference(animation.convert("RGB"), still).getbbox() is None
+
+
+def test_a_frame_can_last_longer_than_a_gifs_delay():
+    red, blue = (Image.new("RGB", (4, 4), colour) for colour in ("red", "blue"))
+    *long, last = durations(io.BytesIO(gif.animation([(red, 600)] * 3 + [(blue, 0)])))
+    assert (sum(long), last) == (1_800_000, 20)
+
+
+def test_a_request_is_typed_out_the_same_each_time(render, tmp_path):
+    (asking := tmp_path / "ask.steer").write_text("pause 1\nask scary\npause 1")
+    first, second = (
+        render(name, script=asking).read_text("utf-8") for name in ("a.cast", "b.cast")
+    )
+    assert first == second
+    assert 0 < first.index("in the mood for") < first.index("scary +") < first.index("Read as")
+
+
+def test_each_caption_gets_its_last_frame_at_the_scale(render, tmp_path):
+    talk = tmp_path / "talk.steer"
+    talk.write_text("caption A\npause 1\nnudge scary +1\npause 1\ncaption\npause 1\ncaption B")
+    render("slide.svg", "--each-caption", script=talk)
+    first, second = (path.read_text("utf-8") for path in sorted(tmp_path.glob("slide*")))
+    assert all(words in first for words in (">A<", "nudge scary +1"))
+    assert ">B<" in second
+    with Image.open(render("slide.png", "--scale", 2, "--size", "100x30")) as image:
+        assert image.size == (1848, 1248)
+
+
+def test_missing_letters_are_named_until_a_font_has_them(films, tmp_path):
+    (tmp_path / "x.steer").write_text("caption \u05e9\u05dd\ufe0f\npause 1", "utf-8")
+    words = ("record", tmp_path / "x.steer", "--out", tmp_path / "x.png")
+    assert "lacks 2 characters, drawn as boxes: \u05e9 \u05dd" in run(*words).stderr
+    boxes = (tmp_path / "x.png").read_bytes()
+    font = distribution("matplotlib").locate_file(f"{FONTS}/DejaVuSans.ttf")
+    assert "lacks" not in run(*words, "--font", font).stderr
+    assert (tmp_path / "x.png").read_bytes() != boxes
+
+
+def test_an_svg_is_valid_whatever_a_title_holds():
+    drawn = ElementTree.fromstring(svg.still(Frame([[Segment("a\uffffb\ufffe")]], 1)))
+    assert "".join(drawn.itertext()).strip() == "a\ufffdb\ufffd"
 
 
 def test_the_font_has_our_marks_and_accents():
+    painter = Painter()
+
     def drawn(character):
-        return gif.picture(Frame([[Segment(character)]], 1))
+        return painter.picture(Frame([[Segment(character)]], 1))
 
     missing = drawn("\ue123")
-    for character in "éñŁ▲▼●▸→←↑↓…−·×λ─━╸┝▁█╭":
+    for character in "éñŁ▲▼●▸→←↑↓…−·×λ─━╸┝▁█╭★◇■":
         assert ImageChops.difference(drawn(character), missing).getbbox()
         assert ImageChops.difference(drawn(character), drawn(" ")).getbbox()
+    assert list(painter.missing) == ["\ue123"]
 
 
 def test_the_svg_is_the_last_frame_with_text_as_text(render):
@@ -86,6 +142,9 @@ def test_the_svg_is_the_last_frame_with_text_as_text(render):
         (["--out", "x.mp4"], ".cast, .gif or .svg"),
         (["--out", "x.svg", "--size", "big"], "60x20"),
         (["--out", "x.svg", "--theme", "x"], "no theme"),
+        (["--out", "x.png", "--font", "nowhere.ttf"], "Cannot use the font “nowhere.ttf”"),
+        (["--out", "x.gif", "--each-caption"], "It is for .png or .svg"),
+        (["--out", "x.cast", "--scale", "2"], "does not apply"),
     ],
 )
 def test_bad_options_are_named(films, options, message):

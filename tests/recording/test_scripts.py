@@ -6,11 +6,13 @@ from hypothesis import strategies as st
 
 from engine import Entry, Persona
 from engine.folders import user_folder
+from steer_tui.explorer.launch import make_explorer
 from steer_tui.recording import timeline
 from steer_tui.recording.player import Player
 from steer_tui.script.file import read_script, shipped_names
 from steer_tui.script.recorder import Recorder
 from steer_tui.script.words import Words
+from steer_tui.session.dial_commands import Nudge
 from tests.cli.running import run
 from tests.explorer.driving import exploring, using
 
@@ -42,6 +44,7 @@ async def test_a_live_recording_reads_well_and_replays_to_the_same_lists(films):
         unfinished = path.read_text("utf-8")  # all that a crash would leave
         await me.press("ctrl+r")
         assert "REC" not in me.text
+        assert "It's scarier" not in me.text
         live = me.titles
     for line in (
         "data films",
@@ -58,6 +61,24 @@ async def test_a_live_recording_reads_well_and_replays_to_the_same_lists(films):
         while "take over" in me.text:
             await me.press("right")
         assert me.titles == live
+
+
+def test_a_step_is_appended_and_a_lost_file_is_written_again(films, tmp_path):
+    path = tmp_path / "demo.steer"
+    app = make_explorer(films, record=path)
+
+    def nudge():
+        app.session.run(Nudge("scary", 1))
+        app.recorder.add(Nudge("scary", 1))
+        return read_script(str(path)).lines
+
+    path.write_bytes(path.read_bytes().replace(b"persona pixar", b"persona PIXAR"))
+    assert {"persona PIXAR", "nudge scary +1"} <= set(nudge())  # the start was left alone
+    path.unlink()
+    lines = nudge()
+    assert (lines[0], lines.count("nudge scary +1")) == ("format 1", 2)
+    assert nudge()[: len(lines)] == lines
+    assert run("replay", path, "--check").exit_code == 0
 
 
 async def test_undoing_past_the_start_and_saving_over_a_persona_still_replay(films, tmp_path):

@@ -1,22 +1,41 @@
-"""The single rows at the top and bottom: where you are, what just happened, what to press."""
+"""The rows at the top and bottom: where you are, what just happened, what to press."""
 
 from steer_tui.explorer.panels.drawing import Line, Span, cut, spread, width_of, wrap
 from steer_tui.explorer.panels.panel import Panel
+from steer_tui.explorer.panels.summary import SummaryPanel, just_left
 from steer_tui.explorer.panels.view import STEERING, Listener, View
 from steer_tui.session.command_line import changed_options
+from steer_tui.session.scene import Scene
 from steer_tui.session.state import DEFAULT_STEERING
 
-MOST_STATUS_LINES = 4
+MOST_STATUS_LINES = MOST_CAPTION_LINES = 4
+BADGE_WIDTH = 32
 
 
 class HeaderBar(Panel):
+    _height = 1
+
+    def show(self, scene: Scene, *, same_layout: bool = True) -> None:
+        super().show(scene, same_layout=same_layout)
+        if self.is_mounted:
+            self.on_resize()
+
+    def on_resize(self) -> None:
+        """Grows for a long caption."""
+        height = len(self.draw(self.size.width, 1)) if self.scene.state.caption else 1
+        if height != self._height:
+            self.styles.height = self._height = height
+
     def draw(self, width: int, height: int) -> list[Line]:
         state, data = self.scene.state, self.scene.model.data
         right = [Span("● REC  ", "hot strong", "record")] if self.host.recorder else []
+        if self.host.key_shown:
+            right += [Span(f" {self.host.key_shown} ", "dial strong cursor"), Span(" ")]
         if action := self.host.playing:
-            right.append(Span(f" {cut(action, 32)} ", "chip"))
+            room = min(BADGE_WIDTH, width // 3) if state.caption else width // 2
+            right.append(Span(f" {cut(action, room)} ", "chip"))
         if state.caption:
-            return [spread([Span(state.caption, "strong")], right, width)]
+            return _captioned(state.caption, right, width)
         left = [
             Span("steer-tui", "heading"),
             Span(f"  {data.name}", "", "switch-data"),
@@ -34,21 +53,34 @@ class HeaderBar(Panel):
         return [spread(left, [*steering, Span("  " * bool(right)), *right], width)]
 
 
+def _captioned(caption: str, right: Line, width: int) -> list[Line]:
+    room = width - width_of(right) - bool(right)
+    lines = wrap(caption, room, "strong")
+    if rest := lines[MOST_CAPTION_LINES - 1 :]:
+        last = cut(" ".join(span.text for line in rest for span in line), room)
+        lines[MOST_CAPTION_LINES - 1 :] = [[Span(last, "strong")]]
+    return [spread(lines[0], right, width), *lines[1:]]
+
+
 class StatusBar(Panel):
     view: View
 
     def draw(self, width: int, height: int) -> list[Line]:
         notice = self.scene.state.notice or self._note()
-        lines = (
-            wrap(notice, width, "dial") if notice else wrap(self.view.hint(), width, "muted")[:1]
-        )
-        return lines[:MOST_STATUS_LINES]
+        if notice:
+            return wrap(notice, width, "dial")[:MOST_STATUS_LINES]
+        return self._leavers(width) or wrap(self.view.hint(), width, "muted")[:1]
 
     def fit_height(self) -> None:
         """Grows for a long notice, so that a remedy or a copied command is not cut off."""
         height = len(self.draw(self.size.width or self.app.size.width - 2, 1))
         if height != self.size.height:
             self.styles.height = height
+
+    def _leavers(self, width: int) -> list[Line]:
+        if self.view.LAYOUT != STEERING or not (lines := just_left(self.host.motion.moves, width)):
+            return []
+        return [] if self.screen.query_one(SummaryPanel).names_leavers else lines
 
     def _note(self) -> str:
         return " ".join(self.scene.listing.result.notes) if self.view.LAYOUT == STEERING else ""

@@ -2,10 +2,14 @@
 
 from itertools import zip_longest
 
+from rich.cells import cell_len
+
+from steer_tui.explorer.motion import Move
 from steer_tui.explorer.panels.drawing import (
     EIGHTHS_UP,
     Line,
     Span,
+    bar,
     beside,
     cut,
     moved_by,
@@ -13,35 +17,55 @@ from steer_tui.explorer.panels.drawing import (
     padded,
     rule,
     spread,
+    width_of,
 )
 from steer_tui.explorer.panels.panel import Panel
 from steer_tui.explorer.panels.sweep import ALL_NOTCHES, sweep
 from steer_tui.session.dial_commands import set_dial
 from steer_tui.session.scene import Listing, reading
-from steer_tui.wording import change, signed
+from steer_tui.wording import bare_title, change, signed
 
-FACTS_WIDTH = 34
+FACTS_WIDTH, MEAN_WIDTH = 34, 33
+SHORTEST_TRACK, LONGEST_TRACK = 8, 24
+LEFT = "Out: "
 SIDE_EFFECT = 0.03  # smaller changes in a mean of ten are noise
 
 
 class SummaryPanel(Panel):
+    @property
+    def names_leavers(self) -> bool:
+        """In two rows it cannot, and the status line does."""
+        return self.size.height > 2
+
+    def on_resize(self) -> None:
+        if any(move.left for move in self.host.motion.moves):
+            self.host.redraw()
+
     def draw(self, width: int, height: int) -> list[Line]:
         scene = self.scene
         if scene.rival_listing is not None:
             return self._comparison(scene.listing, scene.rival_listing, width, height)
         facts = [self._mean(scene.listing), self._kept(scene.listing)]
+        leavers = just_left(self.host.motion.moves, width)
+        if height < 2:  # under a long caption or notice
+            return facts
         if height < 5 or width < 64:
-            plot = self._small_plot()
-            return [spread(fact, line, width) for fact, line in zip(facts, plot, strict=True)]
+            rows = zip(facts, self._small_plot(), strict=True)
+            return [*(spread(fact, line, width) for fact, line in rows), *leavers]
         plot_width = min(width - FACTS_WIDTH - 3, 60)
         room = width - plot_width - 3
         left = [rule("What moved", room), [], *facts, [], *self._side_effects()]
-        rows = zip_longest(left[:height], self._plot(plot_width, height), fillvalue=list[Span]())
-        return [[*padded(fact, room + 3), *plot] for fact, plot in rows]
+        height -= 1  # for those that left
+        pairs = zip_longest(left[:height], self._plot(plot_width, height), fillvalue=list[Span]())
+        return [*([*padded(fact, room + 3), *plot] for fact, plot in pairs), *leavers]
+
+    @property
+    def _measured(self) -> str:
+        state = self.scene.state
+        return state.dial if state.query.notch(state.dial) else state.watched
 
     def _mean(self, listing: Listing) -> Line:
-        state = self.scene.state
-        watched = state.dial if state.query.notch(state.dial) else state.watched
+        watched = self._measured
         rest, now = (number(reading(items, watched)) for items in (listing.rest, listing.items))
         line = [
             Span(f"Mean {cut(watched, 14)} "),
@@ -114,10 +138,12 @@ class SummaryPanel(Panel):
         return min(int(10 * max(mean or 0 for mean in self._curve)) + 1, 10) / 10
 
     def _bars(self, height: int, thickness: int) -> list[Line]:
-        state, ceiling = self.scene.state, self._ceiling
+        state, ceiling, motion = self.scene.state, self._ceiling, self.host.motion
         now = state.query.notch(state.dial)
         rows: list[Line] = [[] for _ in range(height)]
         for notch, mean in zip(ALL_NOTCHES, self._curve, strict=True):
+            if notch == now and mean is not None and motion.progress < 1:
+                mean = motion.moves[0].mean(state.dial, motion.progress)
             eighths = 0 if mean is None else max(round(mean / ceiling * height * 8), 1)
             ink, click = "hot" if notch == now else "ember", set_dial(state.dial, notch)
             for level, row in enumerate(reversed(rows)):
@@ -128,9 +154,44 @@ class SummaryPanel(Panel):
     def _comparison(self, left: Listing, right: Listing, width: int, height: int) -> list[Line]:
         shared, half = len(set(left.ids) & set(right.ids)), (width - 3) // 2
         overlap = [Span(f"{shared} in common", "strong cool"), Span(" (=)" * bool(shared), "cool")]
-        means = beside([[self._mean(side)] for side in (left, right)], half)
+        moves = self.host.motion.moves
+        means = beside([[self._mean_and_bar(move, half)] for move in moves], half)
+        leavers = just_left(moves, width)
         if height >= 5:
             kept = beside([[self._kept(side)] for side in (left, right)], half)
-            return [rule("Side by side", width), [], *means, *kept, [], overlap]
+            return [
+                rule("Side by side", width),
+                *[[]] * (height > 6),
+                *means,
+                *kept,
+                *(leavers or [[]]),
+                overlap,
+            ]
         remain = [f"{side.result.kept} of {len(side.rest)} remain" for side in (left, right)]
-        return [*means, spread([Span(remain[0].ljust(half + 3) + remain[1])], overlap, width)]
+        counts = spread([Span(remain[0].ljust(half + 3) + remain[1])], overlap, width)
+        return [*means, counts, *leavers]
+
+    def _mean_and_bar(self, move: Move, width: int) -> Line:
+        line, track = self._mean(move.listing), min(width - MEAN_WIDTH, LONGEST_TRACK)
+        if track < SHORTEST_TRACK or width_of(line) + track >= width:
+            return line
+        mean = move.mean(self._measured, self.host.motion.progress)
+        return spread(line, bar(mean, track, "hot"), width)
+
+
+def just_left(moves: list[Move], width: int) -> list[Line]:
+    """One line that names the titles that left each list, or none if none did."""
+    each = (width - 3 * (len(moves) - 1)) // len(moves)
+    lines = [[_named([bare_title(item.title) for item in move.left], each)] for move in moves]
+    return beside(lines, each) if any(move.left for move in moves) else []
+
+
+def _named(titles: list[str], width: int) -> Line:
+    """As many as fit, and a count of the rest."""
+    room = width - len(LEFT)
+    for count in range(len(titles), 0, -1):
+        names, more = " · ".join(titles[:count]), len(titles) - count
+        rest = f" and {more} more" if more else ""
+        if count == 1 or cell_len(names + rest) <= room:
+            return [Span(LEFT, "dial"), Span(cut(names, room - len(rest)) + rest, "muted")]
+    return []

@@ -9,6 +9,7 @@ from textual.binding import BindingType
 
 from engine import Item
 from steer_tui.explorer.keys import FOCUS
+from steer_tui.explorer.motion import Move, Row
 from steer_tui.explorer.panels.drawing import (
     Line,
     Span,
@@ -62,8 +63,9 @@ class ListPanel(OnTitles):
         depth = 3 if height > 3 * top else 2 if height > 2 * top else 1  # lines for each title
         if scene.rival_listing is None:
             return self._single(width, depth)
-        half, sides = (width - GAP) // 2, (scene.listing, scene.rival_listing)
-        return beside([self._side(*pair, half, depth) for pair in (sides, sides[::-1])], half, GAP)
+        half, others = (width - GAP) // 2, (scene.rival_listing, scene.listing)
+        sides = zip(self.host.motion.moves, others, strict=True)
+        return beside([self._side(move, other, half, depth) for move, other in sides], half, GAP)
 
     def _single(self, width: int, depth: int) -> list[Line]:
         scene, state = self.scene, self.scene.state
@@ -73,11 +75,18 @@ class ListPanel(OnTitles):
         heading += [Span(_right(name, column), ink) for name, ink, _ in columns]
         room, rows = width - 2 - bar_width - 6 - column * len(columns), []
         first = max(scene.rank - 1, 0) // TOP * TOP
-        for rank, item in enumerate(scene.in_reach[first : first + TOP], first + 1):
-            lines = self._titled(item, rank, room, depth)
-            lines[0] += self._watched(item, bar_width)
-            lines[0] += [Span(_right(cell(item), column), ink) for _, ink, cell in columns]
-            chosen = scene.on_a_title and item is scene.chosen
+        move, page = self.host.motion.moves[0], scene.in_reach[first : first + TOP]
+        paged = [Row(item, place) for place, item in enumerate(page)]
+        shown = paged if first else move.rows(self.host.motion.progress)
+        ranks = {item.id: rank for rank, item in enumerate(page, first + 1)}
+        for slot, row in enumerate(shown, first + 1):
+            if (rank := ranks.get(row.item.id)) is None:
+                rows.append([marked(line, False) for line in _leaving(row.item, slot, room, depth)])
+                continue
+            lines = self._titled(move, row.item, slot, rank, room, depth)
+            lines[0] += self._watched(row, bar_width)
+            lines[0] += [Span(_right(cell(row.item), column), ink) for _, ink, cell in columns]
+            chosen = scene.on_a_title and slot == scene.rank
             click = Show("title") if chosen else Select(rank)
             rows.append([marked(line, chosen and not n, click) for n, line in enumerate(lines)])
         span = f"{first + 1} to {first + len(rows)}" if first else f"Top {TOP}"
@@ -96,13 +105,17 @@ class ListPanel(OnTitles):
         on_dial = (state.dial, "dial", lambda item: number(reading([item], state.dial)))
         return [on_dial] if state.dial != state.watched else []
 
-    def _side(self, listing: Listing, other: Listing, width: int, depth: int) -> list[Line]:
-        query, bar_width = listing.query, 8 if width >= 60 else 4 if width >= 44 else 0
+    def _side(self, move: Move, other: Listing, width: int, depth: int) -> list[Line]:
+        query, bar_width = move.listing.query, 8 if width >= 52 else 4 if width >= 44 else 0
         title = query.whose if query.steering == other.query.steering else query.steering
-        rows = []
-        for rank, item in enumerate(listing.items, 1):
-            lines = self._titled(item, rank, width - bar_width - 6, depth, item.id in other.ids)
-            rows.append([lines[0] + self._watched(item, bar_width), *lines[1:]])
+        ids, room, rows = move.listing.ids, width - bar_width - 6, []
+        for slot, row in enumerate(move.rows(self.host.motion.progress), 1):
+            if (item := row.item).id not in ids:
+                rows.append(_leaving(item, slot, room, depth))
+                continue
+            rank, shared = ids.index(item.id) + 1, item.id in other.ids
+            lines = self._titled(move, item, slot, rank, room, depth, shared)
+            rows.append([lines[0] + self._watched(row, bar_width), *lines[1:]])
         heading = rule(title, width, [Span(cut(self.scene.state.watched, 12), "hot")])
         return self._headed(heading, rows, width, depth)
 
@@ -111,17 +124,31 @@ class ListPanel(OnTitles):
         return spaced([[heading], *(rows or [[[], *wrap(empty, width, "muted")]])], depth // 3)
 
     def _titled(
-        self, item: Item, rank: int, width: int, depth: int, shared: bool = False
+        self,
+        move: Move,
+        item: Item,
+        slot: int,
+        rank: int,
+        width: int,
+        depth: int,
+        shared: bool = False,
     ) -> list[Line]:
-        """Rank, movement and title; then author and genres, on a second line if there is one."""
+        """Place, movement and title; then author and genres, on a second line if there is one.
+
+        The title is passing through `slot` on its way to `rank`.
+        """
         query = self.scene.state.query
         marks = f" {PLACED}" * item.placed_by_tags + " ★" * (item.id in query.persona.shortlist)
-        moved, room, author = movement(rank, item.rank_at_rest), width - 8, item.author
+        room, author, arrived = width - 8, item.author, item.id in move.arrived
+        moved = movement(rank, item.rank_at_rest) if query.notches else ""
+        if arrived and not query.notches and move.before and not move.before.query.notches:
+            moved = "new"  # by a limit or an edit, with no turned dial to measure from
+        ink = ("cool" if shared else "rise" * arrived) + " strong" * (moved == "new")
         title = ("= " if shared else "") + short_title(item.title, room - 2 * shared - len(marks))
         line = [
-            Span(f"{rank:>2} "[:3], "muted"),
-            Span(f"{moved:^3} " if query.notches else "    ", MOVEMENT_INKS[moved[0]]),
-            Span(title, "cool" if shared else "strong" if moved == "new" else ""),
+            Span(f"{slot:>2} "[:3], "muted"),
+            Span(f"{moved:^3} ", MOVEMENT_INKS.get(moved[:1], "")),
+            Span(title, ink),
             *(Span(f" {mark}", "dial" if mark == "★" else "faint") for mark in marks.split()),
         ]
         if depth == 1:
@@ -131,11 +158,16 @@ class ListPanel(OnTitles):
         details = byline(self.scene.model, item.id, 4)
         return [padded(line, width), [Span(" " * 7 + cut(details, room), "muted")]]
 
-    def _watched(self, item: Item, bar_width: int) -> Line:
-        score = reading([item], self.scene.state.watched)
+    def _watched(self, row: Row, bar_width: int) -> Line:
+        score = reading([row.item], self.scene.state.watched)
         assert score is not None
         ink = "ember" if score.estimated else "hot"
-        return [*bar(score.value, bar_width, ink), Span(f"{number(score):>6}")]
+        return [*bar(score.value * row.grown, bar_width, ink), Span(f"{number(score):>6}")]
+
+
+def _leaving(item: Item, slot: int, width: int, depth: int) -> list[Line]:
+    title = Span(short_title(item.title, width - 8), "faint")
+    return [[Span(f"{slot:>2}     ", "muted"), title], []][:depth]
 
 
 def _fit(names: list[str], item: Item) -> str:
