@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from engine.model.examples import ExampleDial as ExampleDial
     from engine.model.options import BuildOptions as BuildOptions
     from engine.personas.imports import Imported as Imported
+    from engine.personas.imports import Unmatched as Unmatched
     from engine.personas.library import Library as Library
     from engine.personas.persona import Entry as Entry
     from engine.personas.persona import Persona as Persona
@@ -63,7 +64,7 @@ _NAMES = {
     "loading": "library load",
     "model.examples": "ExampleDial",
     "model.options": "BuildOptions",
-    "personas.imports": "Imported",
+    "personas.imports": "Imported Unmatched",
     "personas.library": "Library",
     "personas.persona": "Entry Persona",
     "personas.store": "JsonStore data_of_persona",

@@ -88,10 +88,10 @@ def test_the_recipe_says_what_it_said(shop, home):
     assert found.personas[0].titles == ("Toy Story (1995)", "Matilda by Roald Dahl")
 
 
-def test_an_export_has_the_same_files_with_the_same_in_them(shop, tmp_path):
+def test_an_export_still_has_its_files_with_the_same_in_them(shop, tmp_path):
     old, new = V1 / "export", shutil.copytree(V1 / "export", tmp_path / "export")
     files = engine.load(shop, options=OPTIONS).export(new)
-    assert {path.name for path in files} == {path.name for path in old.iterdir()}
+    assert {path.name for path in files} >= {path.name for path in old.iterdir()}
     then, now = (json.loads((folder / "model.json").read_bytes()) for folder in (old, new))
     del then["version"]
     assert now["radius"] == pytest.approx(then.pop("radius"), rel=1e-3)

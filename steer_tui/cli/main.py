@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from engine import __version__
 from steer_tui.cli import (
+    compare_command,
     data_commands,
     import_command,
     model_commands,
@@ -40,6 +41,7 @@ app.command("dials")(model_commands.dials)
 app.command("words")(words_command.words)
 app.command("personas")(model_commands.personas)
 app.command("report")(report_command.report)
+app.command("compare")(compare_command.compare)
 app.command("import")(import_command.import_history)
 app.command("build")(model_commands.build)
 app.command("cache")(data_commands.cache)
