@@ -13,7 +13,7 @@ from tests.experiments.world import World
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
-    return World(users=40, items=50).write(tmp_path_factory.mktemp("plugins") / "shop")
+    return World().write(tmp_path_factory.mktemp("plugins") / "shop")
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_a_scorer_is_fitted_and_asked_without_what_is_graded(model):
 
     report = engine.report(model, only="E12", taste=Cheat(), sample=4)
     graded = [each for people, *each in asked if people > 1]  # the personas are not graded
-    assert graded and all(size <= 40 * 11 and longest <= 11 for size, longest in graded)  # of 14
+    assert graded and all(size <= 70 * 11 and longest <= 11 for size, longest in graded)  # of 14
     rest = by_name(report.table("E12/rest"))
     assert rest["Cheat"] == rest["most-rated"]
     assert "calibrated on Cheat" in by_name(report.table("E12/open"))

@@ -16,7 +16,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "research.md"
 
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
-    folder = World(users=24, items=40, reads=12).write(tmp_path / "shop")
+    folder = World(users=40, items=60, reads=12).write(tmp_path / "shop")
     ratings = pd.read_csv(folder / "ratings.csv")
     ratings["timestamp"] = pd.date_range("2024-01-01", periods=len(ratings), freq="h")
     ratings.to_csv(folder / "ratings.csv", index=False)
@@ -41,7 +41,7 @@ def test_held_out_ratings_may_be_a_data_frame_in_which_a_dislike_is_no_hit(shop)
     ratings.loc[::12, "rating"] = -1
     model = engine.fit(ratings, items, tags, factors=4, regularization=10, min_item_ratings=1)
     split = engine.report(model, only="E10", test=ratings[::4]).provenance.split
-    assert split["held_out"] == split["taken_out_of_training"] == 48
+    assert split["held_out"] == split["taken_out_of_training"] == 80
     assert "Not graded: " in split["about"]
     with pytest.raises(engine.SteerError, match="test cannot be"):
         engine.report(model, test=7)
