@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 from engine.asking.cues import CUES
 from engine.asking.idioms import idiom
@@ -44,6 +45,8 @@ class Scanner:
         self._tokens = tokens_of(text)
         self._pieces: list[Piece] = []
         self._slips: dict[int, str] = {}
+        # Looking around, and starting again after a slip, ask about the same words many times.
+        self._sense, self._work_named = cache(self._looked_up), cache(self._names.work)
         self._capitals_tell = not (text.isupper() or (text.istitle() and text.count(" ") > 3))
 
     def scan(self) -> tuple[list[Piece], list[str]]:
@@ -82,7 +85,7 @@ class Scanner:
                 return end, sense
         return at + 1, Unknown()
 
-    def _sense(self, phrase: str) -> Sense | None:
+    def _looked_up(self, phrase: str) -> Sense | None:
         if phrase in CUES:
             return CUES[phrase]
         if re.fullmatch(r"\w+[<>!=]\S+", phrase):
@@ -159,7 +162,7 @@ class Scanner:
             last = self._tokens[end - 1]
             if end < plain[0] or (last.word in (PAUSE, "and", "part") and last.typed != ")"):
                 continue
-            work = self._names.work(self._typed(at, end))
+            work = self._work_named(self._typed(at, end))
             if work and self._is_meant(work, at, end, plain):
                 return end, work
         return None
@@ -228,7 +231,7 @@ class Scanner:
             is_odd = Unknown() in self._senses(at, end)
         if end < plain[0] or not (is_odd or (expects and end > plain[0] and self._is_capital(at))):
             return None
-        for stop in range(end, at, -1):
+        for stop in range(min(end, at + LONGEST_TITLE), at, -1):
             may_be_title = expects and not self._is_small(at, stop)
             if may_be_title and (work := self._names.work_resembling(self._typed(at, stop))):
                 return stop, work
