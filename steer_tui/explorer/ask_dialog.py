@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -10,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input, OptionList
 
 from engine import Recommender, SteerError
-from steer_tui.explorer.dialogs import SETTLING, Prompt
+from steer_tui.explorer.dialogs import SETTLING, TYPING, Prompt
 from steer_tui.wording import request_reading
 
 INVITATION = "A mood, a subject, a decade, a length, an age, or a title."
@@ -43,8 +44,8 @@ class AskDialog(Prompt[str]):
 
     def on_input_changed(self) -> None:
         self._moved = False
-        follow: Callable[[], Any] = self._follow_typing
-        self.run_worker(follow, exclusive=True)
+        follow: Callable[[], Any] = partial(self._follow_typing, self.query_one(Input).value)
+        self.run_worker(follow, group=TYPING, exclusive=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._complete(event.option_index)
@@ -76,13 +77,12 @@ class AskDialog(Prompt[str]):
             raise SteerError("Nothing in that could be used.", " ".join(request.notes))
         return text
 
-    async def _follow_typing(self) -> None:
-        text = self.query_one(Input).value
+    async def _follow_typing(self, text: str) -> None:
         await asyncio.sleep(SETTLING if text else 0)
         note, offered = await asyncio.to_thread(
             lambda: (self._reading(text), self._suggestions(text))
         )
-        if self.is_attached and text == self.query_one(Input).value:
+        if self.is_open and text == self.query_one(Input).value:
             if text.strip() != self._refused:  # the reason for that says more
                 self.say(note)
             self._offered = offered

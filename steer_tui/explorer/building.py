@@ -29,6 +29,18 @@ def built(outcome: Outcome) -> Recommender | None:
 
 
 class BuildScreen(Screen[Outcome]):
+    DEFAULT_CSS = """
+    BuildScreen {
+        align: center middle;
+
+        #box { width: 64; max-width: 100%; height: auto; }
+        #title { color: $primary; text-style: bold; }
+        #about, #keys { color: $foreground 66%; }
+        #step { margin-top: 1; }
+        ProgressBar { width: 1fr; margin-bottom: 1; }
+        Bar { width: 1fr; }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q,ctrl+c", "cancel")]
 
     @dataclass

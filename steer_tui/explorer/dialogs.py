@@ -22,6 +22,7 @@ from steer_tui.explorer.paths import completions
 MOST_NAMES = 12
 SETTLING = 0.08  # seconds without a key before slow work on what is typed
 MOST_CHOICES = 40  # a long list is slow to refill at every keystroke
+TYPING, ANSWERING = "typing", "answering"  # groups of workers
 
 Answer = TypeVar("Answer")
 
@@ -53,6 +54,52 @@ def among(choices: Sequence[Choice]) -> Source:
 class Dialog(ModalScreen[Answer | None]):
     """Dismissed with None by escape."""
 
+    DEFAULT_CSS = """
+    Dialog {
+        align: center top;
+        background: $background 70%;
+
+        #box {
+            width: 76;
+            max-width: 100%;
+            height: auto;
+            max-height: 90%;
+            margin-top: 2;
+            padding: 0 1;
+            background: $surface;
+            border: round $primary;
+            border-title-style: bold;
+            border-subtitle-color: $foreground 66%;
+            link-color: $foreground 66%;
+            link-style: none;
+        }
+        #note { color: $foreground 66%; }
+        #note.-error { color: $error; }
+        Input, Input:focus {
+            height: 1;
+            margin: 1 0;
+            padding: 0 1;
+            border: none;
+            background: $panel;
+        }
+        OptionList, OptionList:focus {
+            height: auto;
+            max-height: 12;
+            padding: 0;
+            border: none;
+            background: $surface;
+            scrollbar-size-vertical: 1;
+            text-wrap: nowrap;
+            text-overflow: ellipsis;
+        }
+        OptionList > .option-list--option { padding: 0 1; }
+        OptionList > .option-list--option-highlighted {
+            color: $background;
+            background: $primary;
+            text-style: bold;
+        }
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss"),
         Binding("ctrl+c", "app.quit"),
@@ -63,7 +110,6 @@ class Dialog(ModalScreen[Answer | None]):
         super().__init__(name=title)
         self._heading, self._note, self._value = title, note, value
         self.when_ready: Callable[[], None] = lambda: None  # for keys: on opening, or staying open
-        self._pressed = False
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
@@ -82,20 +128,22 @@ class Dialog(ModalScreen[Answer | None]):
     def on_descendant_focus(self) -> None:
         self.when_ready()
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self and self.is_active and self._pressed:
-            self.dismiss()
+    @property
+    def is_open(self) -> bool:
+        """Slow work may end after it has closed."""
+        return self in self.app.screen_stack
 
-    def on_mouse_down(self) -> None:
-        self._pressed = True  # the click that opened it may end here too
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self.is_active and not self.query_one("#box").region.contains(*event.screen_offset):
+            self.dismiss()
 
     async def action_accept(self) -> None:
         await self.query_one(Input).action_submit()
 
     def say(self, text: str, *, error: bool = False) -> None:
-        note = self.query_one("#note", Static)
-        note.update(Content(clean(text)))
-        note.set_class(error, "-error")
+        for note in self.query("#note").results(Static):
+            note.update(Content(clean(text)))
+            note.set_class(error, "-error")
 
 
 class Prompt(Dialog[Answer]):
@@ -113,8 +161,12 @@ class Prompt(Dialog[Answer]):
     def submitted(self, typed: str) -> str:
         return typed
 
-    async def on_input_submitted(self, event: Input.Submitted) -> None:
-        text = self.submitted(event.value.strip())
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        """In a worker, since a screen that waits in a handler is not drawn."""
+        answer: Callable[[], Any] = partial(self._answer, self.submitted(event.value.strip()))
+        self.run_worker(answer, group=ANSWERING, exclusive=True)
+
+    async def _answer(self, text: str) -> None:
         try:
             if self._slow:
                 self.say("Reading…")
@@ -172,17 +224,20 @@ class Picker(Dialog[list[Choice]]):
         yield options
 
     async def on_mount(self) -> None:
-        await self._search()
+        await self.on_input_changed()
 
     async def on_input_changed(self) -> None:
         if self._slow:
-            search: Callable[[], Any] = partial(self._search, SETTLING)
-            self.run_worker(search, exclusive=True)
+            delay = 0 if self._searched is None else SETTLING
+            search: Callable[[], Any] = partial(self._search, delay)
+            self.run_worker(search, group=TYPING, exclusive=True)
         else:
             await self._search()
 
     async def on_input_submitted(self) -> None:
         await self._search()  # enter can overtake the last change
+        if not self.is_open:
+            return
         highlighted = self.query_one(OptionList).highlighted
         if highlighted is not None and self._shown:
             await self._pick(self._shown[highlighted])
@@ -207,13 +262,15 @@ class Picker(Dialog[list[Choice]]):
         field.action_end()
 
     async def _search(self, delay: float = 0) -> None:
+        if not self.is_open:
+            return
         field = self.query_one(Input)
         if (text := clean(field.value)) == self._searched:
             return
         if self._slow:
             await asyncio.sleep(delay)
         found = await asyncio.to_thread(self._found, text) if self._slow else self._found(text)
-        if self.is_attached and text == clean(field.value) != self._searched:
+        if self.is_open and text == clean(field.value) != self._searched:
             self._searched = text
             self._list(found)
 

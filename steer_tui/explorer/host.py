@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from textual import events
 
@@ -12,12 +13,14 @@ from steer_tui.explorer.keymap import Keymap
 from steer_tui.explorer.motion import Motion
 from steer_tui.explorer.settings import remember_theme
 from steer_tui.explorer.themed_app import ThemedApp
-from steer_tui.script.recorder import Recorder
 from steer_tui.session.command import Command
 from steer_tui.session.scene import Scene
 from steer_tui.session.session import Session
 from steer_tui.session.state import State
 from steer_tui.session.workspace import Workspace
+
+if TYPE_CHECKING:
+    from steer_tui.script.recorder import Recorder
 
 Hint = tuple[str, str, str | None]  # keys, what they do here, and the action that a click takes
 Outcome = Command | Awaitable[object] | None  # of an action
@@ -37,6 +40,7 @@ class Host(ThemedApp[None]):
         self.recorder: Recorder | None = None
         self.playing: str | None = None  # the action on show while a script plays
         self.key_shown = ""  # to an audience
+        self.in_sight = False  # what can wait is left out of the first frame
         self.typed_ahead: list[events.Key] | None = None
 
     @property

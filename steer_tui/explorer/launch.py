@@ -7,12 +7,10 @@ from engine import Recommender
 from engine.folders import user_folder
 from engine.progress import Stopped
 from steer_tui.explorer.app import Explorer
-from steer_tui.explorer.building import FirstBuild, built
 from steer_tui.explorer.keymap import Keymap
 from steer_tui.explorer.screen import ALL_BINDINGS
 from steer_tui.explorer.settings import remembered_theme
 from steer_tui.explorer.views import VIEWS
-from steer_tui.script.recorder import Recorder
 from steer_tui.session.session import Session
 from steer_tui.session.view_commands import SetTheme
 
@@ -26,6 +24,8 @@ def make_explorer(
     session.connect()
     app = Explorer(session, personal_keymap())
     if record:
+        from steer_tui.script.recorder import Recorder
+
         app.recorder = Recorder(session, record)
     return app
 
@@ -43,4 +43,6 @@ def open_or_build(data: str, home: str | Path | None) -> Recommender | None:
     try:
         return engine.load(data, home=home, progress=stop)
     except Stopped:
+        from steer_tui.explorer.building import FirstBuild, built
+
         return built(FirstBuild(data, home, remembered_theme()).run())

@@ -96,6 +96,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def action_open(self, view: str) -> None:
         self.host.act(self._views[view].open())
 
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._after_first_frame)
+
+    def _after_first_frame(self) -> None:
+        self.host.in_sight = True
+        self.host.redraw()
+
     def on_resize(self) -> None:
         self._status.fit_height()
 

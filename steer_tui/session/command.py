@@ -7,8 +7,9 @@ from steer_tui.session.state import State
 from steer_tui.session.workspace import Workspace
 
 
+@dataclass(frozen=True)
 class Command:
-    """Each kind is a frozen dataclass. Those in this file are the session's own to carry out."""
+    """Undo, redo and a switch of data are the session's own to carry out."""
 
 
 class Change(Command):
@@ -26,11 +27,29 @@ class Change(Command):
 
 
 @dataclass(frozen=True)
+class OnName(Change):
+    name: str
+
+
+@dataclass(frozen=True)
+class OnTitle(Change):
+    title: str  # loosely typed, or `id:ID`
+
+
+@dataclass(frozen=True)
+class OnText(Change):
+    text: str
+
+
+@dataclass(frozen=True)
+class OnNumber(Change):
+    number: int  # from 1, as on the screen
+
+
 class Undo(Command):
     pass
 
 
-@dataclass(frozen=True)
 class Redo(Command):
     pass
 
@@ -40,7 +59,6 @@ class SwitchData(Command):
     data: str
 
 
-@dataclass(frozen=True)
 class StartOver(Change):
     def apply(self, workspace: Workspace, state: State) -> State:
         first = workspace.first_state().asking(own_dials=state.query.own_dials)

@@ -5,7 +5,7 @@ from typing import Any
 
 from engine import MOST_NOTCHES, ExampleDial
 from engine.errors import SteerError, unknown
-from steer_tui.session.command import Change
+from steer_tui.session.command import Change, OnName
 from steer_tui.session.state import State
 from steer_tui.session.workspace import Workspace
 from steer_tui.wording import plain_grade
@@ -29,20 +29,15 @@ def turned(state: State, name: str, notch: float) -> State:
     return replace(state, query=state.query.turned(name, notch))
 
 
-@dataclass(frozen=True)
-class ChooseDial(Change):
-    name: str
-
+class ChooseDial(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(_on_panel(workspace, state, self.name), in_list=False)
 
 
-@dataclass(frozen=True)
 class AddDial(ChooseDial):
     pass
 
 
-@dataclass(frozen=True)
 class Watch(ChooseDial):
     def apply(self, workspace: Workspace, state: State) -> State:
         state = super().apply(workspace, state)
@@ -101,29 +96,20 @@ class Reset(Change):
         return state.without_request().asking(notches=())
 
 
-@dataclass(frozen=True)
-class Hold(Change):
-    name: str
-
+class Hold(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         state = _on_panel(workspace, state, self.name)
         notice = f"Holding {state.dial} where it is at rest, whatever else is turned."
         return replace(state, query=state.query.holding(state.dial), notice=notice)
 
 
-@dataclass(frozen=True)
-class Release(Change):
-    name: str
-
+class Release(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         state = _on_panel(workspace, state, self.name)
         return replace(state, query=state.query.released(state.dial))
 
 
-@dataclass(frozen=True)
-class RemoveDial(Change):
-    name: str
-
+class RemoveDial(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         name, dials = self.name, workspace.panel(state)
         if name == state.watched:
@@ -186,10 +172,8 @@ def _renamed(state: State, old: str, new: str) -> State:
     return replace(state, query=query, added=names(state.added), leading=names(state.leading))
 
 
-@dataclass(frozen=True)
-class DeleteDial(Change):
+class DeleteDial(OnName):
     DELETES = True
-    name: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         if self.name not in workspace.dials.listed:
@@ -208,10 +192,7 @@ class DeleteDial(Change):
         workspace.dials.delete_again(self.name)
 
 
-@dataclass(frozen=True)
-class SetSteering(Change):
-    name: str
-
+class SetSteering(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         # Choosing the other side's steering swaps the sides, so that they still differ.
         rival = state.query.steering if state.rival == self.name else state.rival

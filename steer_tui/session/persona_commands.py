@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from engine import Persona
-from steer_tui.session.command import Change
+from steer_tui.session.command import Change, OnName, OnTitle
 from steer_tui.session.state import Draft, State
 from steer_tui.session.workspace import Workspace
 from steer_tui.wording import title_of
@@ -18,18 +18,14 @@ def _opened(state: State, draft: Draft) -> State:
     return replace(state, query=query, base=draft.base, drafts=others, rival=rival)
 
 
-@dataclass(frozen=True)
-class OpenPersona(Change):
+class OpenPersona(OnName):
     """As it is saved, without its unsaved edits."""
-
-    name: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         persona = workspace.persona(self.name)
         return _opened(state, Draft(persona, persona))
 
 
-@dataclass(frozen=True)
 class ResumePersona(OpenPersona):
     """As it was left."""
 
@@ -42,10 +38,7 @@ def go_to_persona(state: State, name: str) -> OpenPersona:
     return ResumePersona(name) if state.draft_of(name) else OpenPersona(name)
 
 
-@dataclass(frozen=True)
-class MarkSeen(Change):
-    title: str  # loosely typed, or `id:ID`
-
+class MarkSeen(OnTitle):
     def apply(self, workspace: Workspace, state: State) -> State:
         title = workspace.model.find(self.title)
         thin = "" if title.modelled else ", but is too little rated to shape it"
@@ -53,20 +46,14 @@ class MarkSeen(Change):
         return replace(state, notice=f"{title.title} joined the history{thin}.")
 
 
-@dataclass(frozen=True)
-class Exclude(Change):
-    title: str
-
+class Exclude(OnTitle):
     def apply(self, workspace: Workspace, state: State) -> State:
         title = workspace.model.find(self.title)
         state = state.asking(persona=state.query.persona.not_wanting(title.id))
         return replace(state, notice=f"{title.title} will not be listed.")
 
 
-@dataclass(frozen=True)
-class Forget(Change):
-    title: str
-
+class Forget(OnTitle):
     def apply(self, workspace: Workspace, state: State) -> State:
         model, persona = workspace.model, state.query.persona
         item_id = persona.entry_named(self.title) or model.find(self.title).id
@@ -74,11 +61,8 @@ class Forget(Change):
         return replace(state, notice=f"Forgot {title_of(model, item_id)}.")
 
 
-@dataclass(frozen=True)
-class Star(Change):
+class Star(OnTitle):
     """Goes to the persona's file at once, where it has one, and changes nothing else in it."""
-
-    title: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         title = workspace.model.find(self.title)
@@ -98,7 +82,6 @@ class Star(Change):
         return self.title.removeprefix("id:") if by_id else workspace.model.find(self.title).id
 
 
-@dataclass(frozen=True)
 class Unstar(Star):
     def apply(self, workspace: Workspace, state: State) -> State:
         item_id = self._id(workspace)
@@ -145,7 +128,6 @@ class KeepPersona(Change):
         return state
 
 
-@dataclass(frozen=True)
 class AmendPersona(KeepPersona):
     """Saves a new version of one that may be open. Its unsaved edits stay, on top of that."""
 
@@ -174,10 +156,8 @@ def merged(saved: Persona, draft: Draft) -> Persona:
     return replace(edited, where=lists("where"), shortlist=lists("shortlist"))
 
 
-@dataclass(frozen=True)
-class DeletePersona(Change):
+class DeletePersona(OnName):
     DELETES = True
-    name: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         workspace.personas.delete(self.name)

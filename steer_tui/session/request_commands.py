@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine import Persona, SteerError
 from engine.data.text import clean
 from engine.errors import unknown
-from steer_tui.session.command import Change
+from steer_tui.session.command import Change, OnName, OnText, OnTitle
 from steer_tui.session.dial_commands import Reset, turned
 from steer_tui.session.state import MAIN_VIEW, Asked, State
 from steer_tui.session.workspace import Workspace
@@ -65,23 +65,18 @@ class Recall(Change):
         return replace(state, asked=self.asked, leading=self.leading)
 
 
-@dataclass(frozen=True)
-class Like(Change):
+class Like(OnTitle):
     """What a request does with a title that it names: it counts as seen, in no one's history."""
-
-    title: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         return state.asking(liked=(*state.query.liked, workspace.model.find(self.title).id))
 
 
-@dataclass(frozen=True)
 class Unlike(Like):
     def apply(self, workspace: Workspace, state: State) -> State:
         return state.asking(unwanted=(*state.query.unwanted, workspace.model.find(self.title).id))
 
 
-@dataclass(frozen=True)
 class DropTitle(Like):
     """Takes back a `Like` or an `Unlike`, and the dial that came with it."""
 
@@ -94,11 +89,8 @@ class DropTitle(Like):
         return _leading(state, ()).asking(liked=liked, unwanted=unwanted)
 
 
-@dataclass(frozen=True)
-class MoreLike(Change):
+class MoreLike(OnTitle):
     """Takes the place of the titles that were steered toward, so that one can wander on."""
-
-    title: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         own = [dial.name for dial in state.query.own_dials]
@@ -111,31 +103,28 @@ class MoreLike(Change):
         found = workspace.model.find(self.title)
         name = workspace.model.dial_toward(found.id)
         state = _leading(turned(state, name, notch), [name]).showing(MAIN_VIEW)
+        unwanted = [one for one in state.query.unwanted if one != found.id]
+        state = state.asking(unwanted=(*unwanted, *[found.id] * (notch < 0)))
         notice = f"{word} like {bare_title(found.title)}. It is a dial now: turn it for how much."
         return replace(state, dial=name, rank=1, notice=notice)
 
 
-@dataclass(frozen=True)
 class LessLike(MoreLike):
+    """The title itself leaves the list, with no edit of the persona."""
+
     def apply(self, workspace: Workspace, state: State) -> State:
         return self._steered(workspace, state, "Less", -LIKE_NOTCH)
 
 
-@dataclass(frozen=True)
-class AddLimit(Change):
-    text: str
-
+class AddLimit(OnText):
     def apply(self, workspace: Workspace, state: State) -> State:
         limit = workspace.model.limit(self.text)
         state = state.without_limits([limit])  # if it was a request's, it outlasts that now
         return state.asking(where=(*state.query.where, limit))
 
 
-@dataclass(frozen=True)
-class RemoveLimit(Change):
+class RemoveLimit(OnText):
     """From the persona too, if it was saved with it: that is an edit like any other."""
-
-    text: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         query, own = state.query, [*state.query.where, *state.query.persona.where]
@@ -148,7 +137,6 @@ class RemoveLimit(Change):
         return state.without_limits([limit]).asking(persona=persona)
 
 
-@dataclass(frozen=True)
 class KeepLimits(Change):
     """Makes the limits the persona's own, to be saved with it."""
 
@@ -158,11 +146,8 @@ class KeepLimits(Change):
         return state.without_limits(where).asking(persona=replace(persona, where=where))
 
 
-@dataclass(frozen=True)
-class Among(Change):
+class Among(OnName):
     """`watchlist`, or `all`."""
-
-    name: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         if self.name not in ("watchlist", "all"):
@@ -170,11 +155,8 @@ class Among(Change):
         return state.asking(among=None if self.name == "all" else self.name)
 
 
-@dataclass(frozen=True)
-class Together(Change):
+class Together(OnName):
     """One more joins the list. The others count as they are saved, as `recommend` takes them."""
-
-    name: str
 
     def apply(self, workspace: Workspace, state: State) -> State:
         other, query = workspace.persona(self.name), state.query

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from engine.data.text import clean
 from engine.errors import unknown
-from steer_tui.session.command import Change, Command
+from steer_tui.session.command import Change, Command, OnName, OnNumber, OnTitle
 from steer_tui.session.command_line import command_line
 from steer_tui.session.state import MOST_RANK, State
 from steer_tui.session.workspace import Workspace
@@ -44,31 +44,21 @@ class ViewRules:
         return GoToLine(state.line + 1)
 
 
-@dataclass(frozen=True)
-class ComparePersona(Change):
-    name: str
-
+class ComparePersona(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state.showing("compare"), rival=workspace.persona(self.name))
 
 
-@dataclass(frozen=True)
-class CompareSteering(Change):
-    name: str
-
+class CompareSteering(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state.showing("compare"), rival=self.name)
 
 
-@dataclass(frozen=True)
-class AskWhyNot(Change):
-    title: str
-
+class AskWhyNot(OnTitle):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state.showing("why-not"), sought=workspace.model.find(self.title).id)
 
 
-@dataclass(frozen=True)
 class ShowCard(AskWhyNot):
     """Of any title, listed or not."""
 
@@ -76,31 +66,21 @@ class ShowCard(AskWhyNot):
         return super().apply(workspace, state).showing("about")
 
 
-@dataclass(frozen=True)
-class Select(Change):
-    number: int  # from 1, as on the screen
-
+class Select(OnNumber):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state, rank=min(max(self.number, 1), MOST_RANK), in_list=True)
 
 
-@dataclass(frozen=True)
-class GoToLine(Change):
-    number: int
-
+class GoToLine(OnNumber):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state, line=max(self.number - 1, 0), in_list=False)
 
 
-@dataclass(frozen=True)
-class GoToPage(Change):
-    number: int
-
+class GoToPage(OnNumber):
     def apply(self, workspace: Workspace, state: State) -> State:
         return replace(state.showing("report"), page=max(self.number - 1, 0))
 
 
-@dataclass(frozen=True)
 class Copied(Change):
     """The app does the copying, and the saving below: a script only ever shows the notice."""
 
@@ -116,10 +96,7 @@ class ListSaved(Change):
         return replace(state, notice=f"Saved the list to {clean(self.path)}.")
 
 
-@dataclass(frozen=True)
-class SetTheme(Change):
-    name: str
-
+class SetTheme(OnName):
     def apply(self, workspace: Workspace, state: State) -> State:
         if self.name not in THEMES:
             raise unknown("theme", self.name, THEMES)

@@ -2,16 +2,31 @@
 
 import asyncio
 import re
+import shlex
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 from textual import events
+from textual.keys import _character_to_key, key_to_character
 
+from steer_tui.explorer.dialogs import ANSWERING, TYPING
 from steer_tui.explorer.launch import make_explorer
 from steer_tui.recording.frames import screen_lines
+from steer_tui.recording.timeline import differences
+from steer_tui.script.file import read_script
+from steer_tui.script.recorder import Recorder
+from tests.cli.running import run_json
 
 SMALL, LARGE = (80, 24), (160, 50)
-NAMED = {"\n": "enter", "\x1b": "escape"}
+TIDY = {"in_order": True, "per_series": 2}  # what the explorer opens `films` with
+NAMED = {"\n": "enter", "\x1b": "escape", "\t": "tab"}
+
+
+def key_event(key):
+    """By its name, or as the character that a terminal sends."""
+    if len(key) > 1:
+        return events.Key(key, key_to_character(key))
+    return events.Key(NAMED.get(key) or _character_to_key(key), key)
 
 
 class Person:
@@ -25,6 +40,20 @@ class Person:
     @property
     def text(self):
         return "\n".join(self.lines)
+
+    @property
+    def words(self):
+        """The screen as running text, for what may be wrapped."""
+        return " ".join(self.text.replace("│", " ").split())
+
+    @property
+    def query(self):
+        return self.app.state.query
+
+    @property
+    def ids(self):
+        """As far down as the list has been scrolled."""
+        return [item.id for item in self.app.scene.in_reach[: self.app.state.last_rank]]
 
     @property
     def titles(self):
@@ -43,38 +72,45 @@ class Person:
 
     async def until(self, condition):
         """For what happens in a worker or on a timer."""
-        for _ in range(1000):
+        for _ in range(3000):
             if condition():
                 return
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(0.02)
         raise AssertionError(self.text)
 
     async def press(self, *keys):
+        """In one burst, as a quick typist does: the app keeps their order."""
         for key in keys:
-            await self.pilot.press(key)
+            self.app.post_message(key_event(key))
+            if key == "ctrl+u":  # in a field, Textual lets letters overtake a bound key
+                await self.settle()
         await self.settle()
 
     async def settle(self):
         """Until no answer is on its way, and no key is kept for a dialog."""
-        await self.pilot.pause()
-        while self.app.return_code is None and (
-            self.app.answers.busy or self.app.typed_ahead is not None
-        ):
-            await self.until(lambda: not self.app.answers.busy and self.app.typed_ahead is None)
-            await self.pilot.pause()
+        calm = 0
+        while calm < 3 and self.app.return_code is None:
+            await self.until(lambda: not self._is_busy())
+            await self.pilot.pause(0)
+            calm = 0 if self._is_busy() else calm + 1
+
+    def _is_busy(self):
+        app = self.app
+        searching = any(worker.group in (TYPING, ANSWERING) for worker in app.workers)
+        waiting = app.answers.busy or app.typed_ahead is not None or searching
+        return waiting and app.return_code is None
 
     async def type(self, text, *, trickle=False):
-        """Quickly: no key waits for the screen to catch up with the one before."""
+        """Without waiting for anything slow."""
         for character in text:
-            self.app.post_message(events.Key(NAMED.get(character, character), character))
+            self.app.post_message(key_event(character))
             if trickle:
                 await asyncio.sleep(0)
-        await self.pilot.pause()
+        await self.pilot.pause(0)
         await self.pilot.pause()
 
     async def enter(self, text=""):
-        await self.type(text)
-        await self.press("enter")
+        await self.press(*text, "enter")
 
     async def give_examples(self, like, unlike):
         for titles in (like, unlike):
@@ -83,19 +119,38 @@ class Person:
             await self.press("enter")
 
     def find(self, text):
-        y = next(y for y, line in enumerate(self.lines) if text in line)
-        return cell_len(self.lines[y][: self.lines[y].index(text)]), y
+        for y, line in enumerate(self.lines):
+            if text in line:
+                return cell_len(line[: line.index(text)]), y
+        raise AssertionError(f"{text} is not on the screen:\n{self.text}")
 
     async def click(self, text, right=0):
+        await self.pilot.pause()
         x, y = self.find(text)
         await self.pilot.click(offset=(x + right, y))
-        await self.pilot.pause()
+        await self.settle()
+
+    async def copies_this_list(self):
+        await self.press("y")
+        assert "Copied: " in self.text
+        printed = run_json(*shlex.split(self.app.clipboard)[1:])
+        return [item["id"] for item in printed["items"]] == self.ids
+
+    def record(self, folder):
+        self.app.recorder = Recorder(self.app.session, folder / "recorded.steer")
+
+    def replays(self):
+        """Whether the recording gives the same lists, with each step written as it was taken."""
+        path, models = self.app.recorder.path, self.app.session.workspaces
+        assert "start-over" not in path.read_text("utf-8"), path.read_text("utf-8")
+        return not differences(read_script(str(path)), lambda data: models[data].model)
 
 
 @asynccontextmanager
 async def using(app, size=SMALL):
     async with app.run_test(size=size) as pilot:
-        await pilot.pause()
+        await pilot.pause(0)
+        await pilot.pause(0)
         yield Person(pilot)
 
 

@@ -76,7 +76,7 @@ async def test_a_late_why_not_is_not_shown_for_another_persona(films, gate):
 async def test_the_plot_beside_two_turned_dials_arrives(films):
     async with exploring(films) as me:
         await me.press("down", "right", "down", "right", "up", "up")
-        assert re.search("along scary −5 ([▁-█] ){11}", me.text)
+        assert re.search("scary −5 ([▁-█] ){11}", me.text)
 
 
 async def test_a_burst_of_keys_through_several_dialogs_keeps_its_order(films):

@@ -2,24 +2,24 @@
 
 import asyncio
 import re
+from collections import Counter
 
 import pytest
 
 import engine
+from engine import RerankOptions
 from tests.cli.running import run
-from tests.explorer.driving import exploring
+from tests.explorer.driving import TIDY, exploring
 
 BOTH = pytest.mark.parametrize("steering", [[], ["s"]], ids=["calibrated", "classic"])
 
 
-@BOTH
-async def test_two_personas_under_the_same_dials(films, steering):
+async def test_two_personas_under_the_same_dials(films):
     async with exploring(films) as me:
-        await me.press(*steering, "c")
+        await me.press("c")
         await me.enter("horror")
         await me.press("right", "right", "right")
-        name = "classic" if steering else "calibrated"
-        sides = [films.recommend(p, dials={"scary": 3}, steering=name) for p in ("pixar", "horror")]
+        sides = [films.recommend(p, dials={"scary": 3}, **TIDY) for p in ("pixar", "horror")]
         shared = set.intersection(*({item.id for item in side.items} for side in sides))
         assert me.means == [(round(s.mean_at_rest, 2), round(s.mean, 2)) for s in sides]
         assert f"{len(shared)} in common" in me.text
@@ -27,16 +27,13 @@ async def test_two_personas_under_the_same_dials(films, steering):
         await me.press("escape")
         assert len(me.means) == 1
 
-
-async def test_one_persona_under_two_controllers(films):
-    async with exploring(films) as me:
-        await me.press("c")
+        await me.press("r", "c")
         await me.enter("filter")
         assert "10 in common" in me.text
         await me.press("right", "right", "right")
         assert re.search("calibrated ─+ scary +filter ─+ scary", me.text)
         assert me.means[1][1] == round(
-            films.recommend("pixar", dials={"scary": 3}, steering="filter").mean, 2
+            films.recommend("pixar", dials={"scary": 3}, steering="filter", **TIDY).mean, 2
         )
 
 
@@ -59,7 +56,7 @@ async def test_why_this_adds_up_on_the_screen(films, steering):
 @BOTH
 async def test_why_not_offers_a_change_that_one_key_applies(films, steering):
     scarier = films.recommend(
-        "pixar", dials={"scary": 3}, steering="classic" if steering else "calibrated"
+        "pixar", dials={"scary": 3}, steering="classic" if steering else "calibrated", **TIDY
     )
     sought = next(item for item in scarier.items if item.rank_at_rest is None)
     async with exploring(films) as me:
@@ -78,14 +75,13 @@ async def test_why_not_offers_a_change_that_one_key_applies(films, steering):
 async def test_why_not_admits_when_it_finds_nothing(films):
     async with exploring(films) as me:
         await me.press("s", "n")
-        await me.enter("police academy 6")
+        await me.enter("police academy 1984")
         assert "No change of up to three dials was found" in me.text
 
 
-@BOTH
-async def test_any_tag_can_be_added_watched_and_removed(films, steering):
+async def test_any_tag_can_be_added_watched_and_removed(films):
     panel = films.panel("pixar")
-    ranker = films.ranker("pixar", steering="classic" if steering else "calibrated")
+    ranker = films.ranker("pixar", options=RerankOptions(**TIDY))
     others = (t for t in films.encoded_tags if t in films.pool and t not in panel and t.isalpha())
     tag = next(
         t
@@ -94,7 +90,7 @@ async def test_any_tag_can_be_added_watched_and_removed(films, steering):
     )
     dragged = next(iter(ranker.slopes(tag).drags))
     async with exploring(films) as me:
-        await me.press(*steering, "a")
+        await me.press("a")
         await me.enter(tag)
         await me.press("right", "right", "right", "v", "enter")
         [(rest, now)] = me.means
@@ -123,10 +119,11 @@ async def test_shaping_the_list(planted_model, steering):
 
     async with exploring(planted_model) as me:
         await me.press(*steering, "f")
-        assert len(set(authors())) < 10
-        await me.press(*["down"] * 6, "right")
+        assert max(Counter(authors()).values()) == 2
+        await me.press(*["down"] * 6, "left")
         assert len(set(authors())) == len(authors()) == 10
         await me.press("left")
+        assert len(set(authors())) < 10
         plain = me.titles
         for ups, presses in (
             (3, 2 if steering else 1),

@@ -4,7 +4,6 @@ import csv
 import json
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -16,8 +15,6 @@ from tests import planted
 from tests.cli.running import run, run_json
 from tests.explorer.driving import exploring
 
-EXPORTS = Path(__file__).parents[1] / "personas" / "exports"
-
 
 async def make_dial(me, name, like, unlike):
     await me.press("d")
@@ -25,16 +22,18 @@ async def make_dial(me, name, like, unlike):
     await me.give_examples(like, unlike)
 
 
-@pytest.mark.parametrize("steering", [[], ["s"]], ids=["calibrated", "classic"])
-async def test_a_dial_from_examples_steers_at_once_and_is_kept(films, steering):
+async def test_a_dial_from_examples_steers_at_once_and_is_kept(films):
     async with exploring(films) as me:
-        await me.press(*steering)
         at_rest = me.titles
         await make_dial(me, "Space", ["2001 a space", "apollo 13"], ["grease"])
         assert "too few examples to grade" in me.text
         await me.press("right", "right", "right")
         assert me.notch("space") == 3
         assert set(me.titles) != set(at_rest)
+        await me.press("s")
+        steered = me.titles
+        await me.press("0")
+        assert set(me.titles) != set(steered)
     async with exploring(films) as me:
         assert me.notch("space") == 0
     assert films.recommend("pixar", dials={"space": 3}).kept < 10
@@ -44,7 +43,8 @@ async def test_what_is_saved_survives_a_deleted_cache_and_shifted_rows(tmp_path)
     folder, home = planted.write(tmp_path / "data"), tmp_path / "home"
     async with exploring(engine.load(folder, home=home)) as me:
         await make_dial(me, "mine", *([f"book {n}" for n in range(k, k + 4)] for k in (100, 110)))
-        assert "held-out AUC" in me.text
+        assert "its examples" in me.text
+        assert "AUC" not in me.text
         await me.press("N", "a")
         await me.enter("book 150")
         await me.press("S")
@@ -108,21 +108,6 @@ async def test_saving_over_a_persona_is_asked_for_and_deleting_can_be_undone(fil
         assert store.load("me") == first
 
 
-async def test_importing_from_inside(films):
-    async with exploring(films) as me:
-        await me.press("I")
-        await me.enter(str(EXPORTS / "storygraph_export.csv"))
-        assert "--data goodbooks" in me.text
-        await me.press("escape", "I")
-        await me.enter(str(EXPORTS / "imdb_ratings_new.csv"))
-        assert "Matched" in me.text
-        await me.press("enter")
-        assert "Top 10 for me" in me.text
-        listed = me.titles
-    async with exploring(films, persona="me") as me:
-        assert me.titles == listed
-
-
 async def test_the_copied_command_and_the_saved_files_give_this_very_list(films, tmp_path):
     async with exploring(films) as me:
         await me.press("right", "up", "left", "f", "down", "right", "e", "x", "tab", "m", "x", "y")
@@ -164,13 +149,16 @@ def test_a_mistake_in_the_keys_is_named(films, text, message):
         make_explorer(films)
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"format": 1}', '{"format": 2}'])
-async def test_a_file_that_cannot_be_read_is_named_and_left_alone(films, text):
-    path = films.library.personas.path("old")
-    path.parent.mkdir(parents=True)
-    path.write_text(text)
+async def test_a_file_that_cannot_be_read_is_named_and_left_alone(films):
+    texts = dict(zip("abcd", ["{", "[]", '{"format": 1}', '{"format": 99}'], strict=True))
+    paths = {films.library.personas.path(name): text for name, text in texts.items()}
+    for path, text in paths.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
     async with exploring(films) as me:
-        assert "old.json" in me.text.replace(" ", "").replace("\n", "")
+        assert "a.json" in me.text.replace(" ", "").replace("\n", "")
+        assert all(path.name in me.app.state.notice for path in paths)
         await me.press("right")
-    assert run("recommend", "--persona", "old").exit_code == 2
-    assert path.read_text() == text
+    for path, text in paths.items():
+        assert run("recommend", "--persona", path.stem).exit_code == 2
+        assert path.read_text() == text

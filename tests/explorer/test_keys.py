@@ -6,10 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import steer_tui
 from engine.folders import user_folder
+from steer_tui.explorer.screen import ALL_BINDINGS
 from tests.explorer.driving import LARGE, exploring
 
 ROOT = Path(__file__).parents[2]
@@ -69,12 +68,12 @@ async def test_every_released_action_can_be_given_a_key(films):
         await me.press(keys["right"], "right", "l")
         assert me.notch("scary") == 1
         await me.press(keys["help"])
-        assert [name for name, key in keys.items() if key not in me.text] == []
+        text = me.text
+        assert [name for name, key in keys.items() if key not in text] == []
 
 
-@pytest.mark.parametrize("keys", ["", 'undo = "ctrl+z"'], ids=["default", "remapped"])
-async def test_a_shared_key_goes_to_the_action_that_fits(films, keys):
-    remap(keys)
+async def test_a_shared_key_goes_to_the_action_that_fits(films):
+    remap('undo = "ctrl+z"')
     second, start = films.panel("pixar")[1], films.persona("pixar")
     async with exploring(films) as me:
         await me.press("down", "x")
@@ -82,7 +81,7 @@ async def test_a_shared_key_goes_to_the_action_that_fits(films, keys):
         await me.press("tab", "x")
         assert "will not be listed" in me.text
         await me.press("enter")
-        assert "Why this?" in me.text
+        assert "No. 1 ─" in me.text
         await me.press("escape", "a")
         assert "Add a dial" in me.text
         await me.press("escape", "e", "x")
@@ -154,3 +153,10 @@ def test_a_new_view_is_one_new_file(films, tmp_path):
     assert "2 greet" in reopened
     assert "Hello." in rewaved
     assert "Counted for horror" in (tmp_path / "count.svg").read_text("utf-8")
+
+
+def test_the_manual_has_every_key():
+    manual = (ROOT / "docs" / "explorer.md").read_text("utf-8")
+    for name, binding in ALL_BINDINGS.items():
+        keys = " ".join(f"`{key}`" for key in binding.key.split(","))
+        assert f"| {keys} | {binding.description} | `{name}` |" in manual

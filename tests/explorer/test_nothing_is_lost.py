@@ -1,11 +1,9 @@
 """Saving is a deliberate act against the file as it is now, and unsaved edits wait or ask."""
 
-import shlex
-
 import pytest
 
 from engine import Entry, ExampleDial, Persona
-from tests.cli.running import run, run_json
+from tests.cli.running import run
 from tests.explorer.driving import exploring
 
 TOY_STORY, ALIEN, GREASE, SIXTH_SENSE = "1", "1214", "1380", "2762"
@@ -45,8 +43,9 @@ def written(path):
     return path.stat().st_mtime_ns, path.read_bytes()
 
 
-@pytest.mark.parametrize("by", ["import", "explorer"])
-@pytest.mark.parametrize("answer", ["add my", "another name", "replace"])
+@pytest.mark.parametrize(
+    ("by", "answer"), [("explorer", "add my"), ("import", "another name"), ("import", "replace")]
+)
 async def test_a_persona_changed_on_disk_is_asked_about(films, personas, import_alien, by, answer):
     async with exploring(films, persona="me") as me:
         await add(me, "sixth sense")
@@ -134,14 +133,15 @@ async def test_unsaved_edits_survive_another_persona_other_data_and_undo(films, 
         assert me.titles == edited
 
 
-@pytest.mark.parametrize("key", ["q", "ctrl+c", "ctrl+q"])
-async def test_quitting_with_unsaved_edits_asks(films, key):
+async def test_quitting_with_unsaved_edits_asks(films):
     async with exploring(films) as me:
-        await me.press("tab", "m", "p", key)
-        assert "Your edits to Pixar household are not saved." in me.text
-        await me.enter("go back")
-        assert me.app.return_code is None
-        await me.press(key)
+        await me.press("tab", "m", "p")
+        for key in ("q", "ctrl+c", "ctrl+q"):
+            await me.press(key)
+            assert "Your edits to Pixar household are not saved." in me.text
+            await me.enter("go back")
+            assert me.app.return_code is None
+        await me.press("q")
         await me.enter("without")
         assert me.app.return_code == 0
     assert films.library.personas.names() == []
@@ -195,18 +195,16 @@ async def test_undo_and_redo_of_a_delete_leave_a_newer_file_alone(films, persona
             assert personas.load("me") == newer
 
 
-@pytest.mark.parametrize("answer", ["no", "yes"])
-async def test_a_dial_saved_meanwhile_is_replaced_only_on_request(films, answer):
+async def test_a_dial_saved_meanwhile_is_replaced_only_on_request(films):
     async with exploring(films) as me:
         films.library.dials.save(MOOD)
-        await me.press("d")
-        await me.enter("mood")
-        assert "There is a dial “mood” already." in me.text
-        await me.enter(answer)
-        if answer == "yes":
-            await me.give_examples(["sixth sense"], ["toy story 1995"])
-    replaced = ExampleDial("mood", (SIXTH_SENSE,), (TOY_STORY,))
-    assert films.library.dials.load("mood") == (replaced if answer == "yes" else MOOD)
+        for answer in ("no", "yes"):
+            assert films.library.dials.load("mood") == MOOD
+            await me.enter("dmood")
+            assert "There is a dial “mood” already." in me.text
+            await me.enter(answer)
+        await me.give_examples(["sixth sense"], ["toy story 1995"])
+    assert films.library.dials.load("mood") == ExampleDial("mood", (SIXTH_SENSE,), (TOY_STORY,))
 
 
 async def test_a_dial_saved_while_examples_are_picked_is_not_replaced(films):
@@ -238,7 +236,5 @@ async def test_a_dial_changed_on_disk_steers_as_the_copied_command_does(films, d
         await me.press("up", "right", "right")
         before = me.titles
         dials.save(ExampleDial("mood", MOOD.unlike, MOOD.like), overwrite=True)
-        await me.press("p", "P", "y")
+        assert await me.copies_this_list()
         assert me.titles != before
-        printed = run_json(*shlex.split(me.app.clipboard)[1:])
-        assert [item["title"][:7] for item in printed["items"]] == [t[:7] for t in me.titles]

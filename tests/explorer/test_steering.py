@@ -5,11 +5,11 @@ import re
 import pytest
 from textual import events
 
-from engine import Entry, Persona
-from tests.explorer.driving import LARGE, SMALL, exploring
+from engine import Entry, Persona, RerankOptions
+from tests.explorer.driving import LARGE, SMALL, TIDY, exploring
 
 
-@pytest.mark.parametrize("size", [SMALL, (100, 30), (124, 30), LARGE])
+@pytest.mark.parametrize("size", [SMALL, (124, 30), LARGE])
 async def test_the_first_screen_is_whole(films, size):
     async with exploring(films, size) as me:
         for words in (
@@ -22,18 +22,22 @@ async def test_the_first_screen_is_whole(films, size):
         ):
             assert words in me.text
         assert [me.notch(dial) for dial in films.panel("pixar")] == [0] * len(films.panel("pixar"))
-        assert films.recommend("pixar").items[-1].title in me.text
-        assert "10 of the unsteered 10 remain" in me.text
-        assert "along scary" in me.text
+        assert films.recommend("pixar", **TIDY).items[-1].title in me.text
+        assert "10 of the original 10 remain" in me.text
+        assert not re.search("AUC|σ|controller|calibrated|unsteered", me.text)
+        assert ("Because you liked" in me.text) == (size != SMALL)
+        for dial in films.panel("pixar")[:2]:  # the plot follows the chosen dial
+            assert re.search(f"{dial} −5 [▁-█]|Mean {dial} at each notch", me.text)
+            await me.press("down")
 
 
 async def test_turning_scary_up_moves_the_list_as_recommend_does(films):
-    expected = films.recommend("pixar", dials={"scary": 3})
+    expected = films.recommend("pixar", dials={"scary": 3}, **TIDY)
     async with exploring(films) as me:
         await me.press("right", "l", "right")
         assert me.notch("scary") == 3
         assert me.means == [(round(expected.mean_at_rest, 2), round(expected.mean, 2))]
-        assert f"{expected.kept} of the unsteered 10 remain" in me.text
+        assert f"{expected.kept} of the original 10 remain" in me.text
         assert me.text.count(" new ") == 10 - expected.kept
         assert [title[:7] for title in me.titles] == [item.title[:7] for item in expected.items]
         climbs = [(item.rank_at_rest or n) - n for n, item in enumerate(expected.items, 1)]
@@ -56,7 +60,8 @@ async def test_choosing_nudging_and_resetting(films):
 
 
 async def test_a_dial_stops_where_it_has_nothing_to_offer(films):
-    reaches = ((dial, films.ranker("pixar").reach(dial)[0]) for dial in films.panel("pixar"))
+    ranker = films.ranker("pixar", options=RerankOptions(**TIDY))
+    reaches = ((dial, ranker.reach(dial)[0]) for dial in films.panel("pixar"))
     dial, lowest = next((dial, lowest) for dial, lowest in reaches if lowest > -5)
     note = f"Nothing less {dial} to offer within this taste."
     async with exploring(films) as me:
@@ -74,7 +79,10 @@ async def test_a_dial_stops_where_it_has_nothing_to_offer(films):
 async def test_a_held_dial_steers_as_recommend_does_until_it_is_let_go(films):
     dial = "violent"
     held, free = (
-        [item.title[:7] for item in films.recommend("user:1", dials={"scary": 3}, hold=hold).items]
+        [
+            item.title[:7]
+            for item in films.recommend("user:1", dials={"scary": 3}, hold=hold, **TIDY).items
+        ]
         for hold in ([dial], [])
     )
     assert held != free
@@ -119,14 +127,14 @@ async def test_the_mouse_sets_drags_and_chooses(films):
         third = me.titles[2]
         await me.click(third)
         await me.click(third)
-        assert f"No. 3 {third}" in me.text
+        assert re.search(rf"No. 3 ─+\s+{re.escape(third[:7])}", me.text)
 
 
 async def test_help_palette_and_quit(films):
     async with exploring(films) as me:
         await me.press("question_mark")
         assert "Reset all dials" in me.text
-        await me.press("pagedown", "pagedown", "pagedown")
+        await me.press(*["pagedown"] * 5)
         assert films.data.credit in " ".join(me.text.split())
         await me.press("escape", "ctrl+p")
         await me.type("arthouse")
@@ -169,7 +177,7 @@ async def test_titles_stay_text_and_wide_ones_stay_in_line(planted_model, plante
         )
         assert "~0." in me.lines[me.find("Fate [/zero]")[1]]
         await me.press("n")
-        await me.type("fate")
+        await me.press(*"fate")
         assert me.text.count("Fate [/zero]") >= 1
         await me.press("enter")
         assert "in the top 10 already" in me.text

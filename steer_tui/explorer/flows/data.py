@@ -1,7 +1,6 @@
 """The flow that opens another data set."""
 
 import engine
-from steer_tui.explorer.building import BuildScreen, built
 from steer_tui.explorer.dialogs import Choice, among
 from steer_tui.explorer.flows.questions import pick
 from steer_tui.explorer.host import Host
@@ -33,6 +32,8 @@ async def switch_data(host: Host) -> None:
     data = await pick(host, "Data set", note, search)
     data = data if data in choices else str(typed_path(data))
     if data not in workspaces:
+        from steer_tui.explorer.building import BuildScreen, built  # a warm start needs none
+
         host.call_after_refresh(host.release_keys)  # they are the build's: escape cancels it
         if (model := built(await host.push_screen_wait(BuildScreen(data, home)))) is None:
             return

@@ -63,7 +63,7 @@ async def _dial_names(host: Host) -> list[str]:
     """The person's own first. Tags that mean much the same are there once."""
     host.session.refresh()
     model, own = host.model, [dial.name for dial in host.state.query.own_dials]
-    return list(dict.fromkeys([*own, *await slowly(host, lambda: model.steerable_tags)]))
+    return list(dict.fromkeys([*own, *await slowly(host, lambda: model.offered_tags)]))
 
 
 def _search(host: Host, names: list[str]) -> Source:

@@ -32,6 +32,7 @@ class Offer(NamedTuple):
 
 async def ask(host: Host, dialog: Dialog[Answer]) -> Answer:
     host.redraw()  # the flow may have looked at the disk
+    host.typed_ahead = host.typed_ahead or []  # the last answer may have been a click
     dialog.when_ready = host.release_keys
     answer = await host.push_screen_wait(dialog)
     if answer is None:

@@ -3,11 +3,12 @@
 from engine import SteerError
 from steer_tui.explorer.flows.questions import prompt
 from steer_tui.explorer.host import Host
-from steer_tui.script.recorder import Recorder
 from steer_tui.session.view_commands import Caption
 
 
 def toggle(host: Host) -> None:
+    from steer_tui.script.recorder import Recorder  # most starts have no use for scripts
+
     try:
         if stopped := host.recorder:
             host.recorder = None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine import Imported, Unmatched  # the readers of exports would slow every start
 
 DONE, LEAVE_OUT = "done", "leave it out"
+READING = "Reading the export…"
 
 
 async def review_import(host: Host) -> None:
@@ -26,12 +27,15 @@ async def review_import(host: Host) -> None:
     if not before.unmatched:
         host.tell("Nothing is left to review: every row is matched or settled.")
     elif settled := await _settle(host, before.unmatched):
+        host.tell(READING)
         after = await slowly(host, lambda: library.import_history(path))
         if saved := host.workspace.personas.on_disk(name):
             grown = _with_new_titles(saved, before.persona(name), after.persona(name))
             if not host.do(AmendPersona(grown, saved)):
                 return
         host.tell(f"Settled {count(settled, 'title')}. Later imports will remember.")
+    else:
+        host.tell("")
 
 
 async def _export_of(host: Host, name: str) -> tuple[Path, "Imported"]:
@@ -40,6 +44,7 @@ async def _export_of(host: Host, name: str) -> tuple[Path, "Imported"]:
         remedy = f"Open a persona that was imported, or import one: {host.keymap.label('import')}"
         raise SteerError("There is no import to review.", remedy)
     if name in (exports := host.workspace.exports) and exports[name].exists():
+        host.tell(READING)
         return exports[name], await slowly(host, lambda: library.import_history(exports[name]))
     note = f"The path of the export that “{name}” came from. Or drop it here."
     path, imported = await ask_for_export(host, "Review the import", note)

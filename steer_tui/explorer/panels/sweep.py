@@ -18,6 +18,8 @@ class Sweep(NamedTuple):
 
 def sweep(host: Host) -> Sweep | None:
     """None while it is being worked out."""
+    if not host.in_sight:
+        return None
     workspace, dial = host.workspace, host.state.dial
     query = host.state.query.turned(dial, 0).released(dial)
 
