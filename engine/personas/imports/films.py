@@ -44,9 +44,7 @@ class FilmFinder:
 
     def _undated(self, title: str) -> Iterator[list[int]]:
         yield from self._namesakes(title)
-        forms = FilmTitle.of(title)
-        years = self._rows_in if len(words(title)) > 2 else ()
-        yield [row for year in years for row in self._reworded(forms, year, LONG_TITLE)]
+        yield self._reworded(FilmTitle.of(title), None, LONG_TITLE) if len(words(title)) > 2 else []
 
     def _dated(self, title: str, year: int, from_service: bool) -> Iterator[list[int]]:
         own, same, namesakes = self._namesakes(title)
@@ -92,9 +90,11 @@ class FilmFinder:
         ]
 
     def _index(self, year: int | None) -> Index:
+        """Of one year's films, or with None of them all."""
         if year not in self._indexes:
             index: Index = defaultdict(list)
-            for row in self._rows_in.get(year, ()):
+            rows = range(len(self._catalogue)) if year is None else self._rows_in.get(year, ())
+            for row in rows:
                 for entry in set(self._entries(row)):
                     index[entry].append(row)
             self._indexes[year] = index

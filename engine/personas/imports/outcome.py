@@ -135,7 +135,7 @@ class Imported:
 
         unreadable = {record.row for record in records if record.rating_unreadable}
         notes = {
-            "Disliked, so left out of your taste and your lists": sum(map(_is_disliked, entries)),
+            "Disliked, so never recommended": sum(map(_is_disliked, entries)),
             "Too rarely rated in this data set to shape a taste": len(
                 {match.id for match in self.matched if not match.modelled}
             ),
