@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields
+from itertools import islice
 from numbers import Integral, Real
 from os import PathLike
 from typing import Any, TypeVar, cast, get_args
 
 from engine.errors import SteerError
+
+MOST_IDS = 1_000_000
 
 Each = TypeVar("Each")
 
@@ -56,6 +59,18 @@ def texts(name: str, value: object) -> list[str]:
     if isinstance(value, str):
         return [value]
     return several(name, value, str, "text, or a list of texts")
+
+
+def ids_in(argument: str, given: object) -> list[str]:
+    """As text, from a list, an array or a column of texts or whole numbers."""
+    if not isinstance(given, Iterable) or isinstance(plain(given), str | bytes):
+        raise wrong_type(argument, given, "a list of ids")
+    ids = list(islice(getattr(given, "tolist", lambda: given)(), MOST_IDS + 1))
+    if len(ids) > MOST_IDS:
+        raise SteerError(f"{argument} is too long.", f"The limit is {MOST_IDS:,}.")
+    if not all(issubclass(kind, str | Integral) for kind in set(map(type, ids))):
+        raise wrong_type(argument, given, "a list of ids, each text or a whole number")
+    return list(map(str, ids))
 
 
 def wrong_type(name: str, value: object, wanted: str) -> SteerError:

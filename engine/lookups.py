@@ -112,6 +112,7 @@ class Lookups:
 
     def dial_toward(self, item_id: str) -> str:
         """The name of the dial on which the titles most like this one score highest."""
+        check_type("item_id", item_id, str)
         title = self.find(f"id:{item_id}").title.lower()
         for name in (bare(title), title):
             with suppress(SteerError):

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 from engine.arrays import Floats
 from engine.asking import arguments
@@ -15,19 +16,22 @@ from engine.checks import check_type, texts
 from engine.lookups import Lookups
 from engine.model.examples import ExampleDial
 from engine.model.model import Model
-from engine.personas.persona import Persona
 from engine.plugins.controllers import controller_for
 from engine.plugins.protocols import Steering, Taste
-from engine.ranking.dials import Dials, dial_name, dial_names, refuse_turning_held
+from engine.progress import Progress, silent
+from engine.ranking.dials import DialFinder, Dials, dial_name, dial_names, refuse_turning_held
 from engine.ranking.eligibility import Eligibility, chosen_ids
 from engine.ranking.export import export_model
 from engine.ranking.listing import checked_top
+from engine.ranking.memory import Memory
 from engine.ranking.people import Who
 from engine.ranking.ranker import Ranker
 from engine.results import Recommendation, Request
 from engine.scoring.scorers import DEFAULT_TASTE
 from engine.scoring.users import UserBatch
-from engine.serving import vectors
+from engine.serving import batch_dials, vectors
+from engine.serving.batch_dials import DialsForEach
+from engine.serving.batch_users import Users, users_given
 from engine.serving.given import History, Id, candidates
 from engine.serving.rerank import Reranking
 from engine.steering.controllers import DEFAULT_STEERING
@@ -35,6 +39,7 @@ from engine.steering.options import RerankOptions
 
 if TYPE_CHECKING:
     from engine.asking.reader import Reader
+    from engine.serving.batch import Batch, Lists
 
 
 class Recommender(Lookups):
@@ -83,13 +88,8 @@ class Recommender(Lookups):
         people = arguments.starting_from(self._people, whose, ask is not None, notes)
         check_type("saved_limits", saved_limits, bool)
         people = people if saved_limits else [replace(person, where=()) for person in people]
-        check_type("ask", ask, str | None)
-        hold, where, request = texts("hold", hold), texts("where", where), Request()
-        if ask is not None:
-            self._finder(None, self._model).notches(dials)  # names a mistake before they are merged
-            saved = [limit for person in people for limit in person.where]
-            request = arguments.overruled(self.read(ask, [*where, *saved]), dials, hold, where)
-            dials = {**request.dials, **(dials or {})}
+        saved = [limit for person in people for limit in person.where]
+        request, dials, hold, where = self._asked(ask, dials, hold, where, saved)
         edits = forget, seen, exclude
         people[0] = arguments.edited(self._people, people[0], request, edits, notes)
         options = RerankOptions(
@@ -98,12 +98,12 @@ class Recommender(Lookups):
             similarity=similarity,
             placement=placement,
             per_author=arguments.at_most(per_author),
-            per_series=arguments.at_most(per_series),
+            per_series=per_series,
             taste=taste,
             in_order=in_order,
         )
-        options = replace(options, popularity=options.popularity or request.popularity)
-        hold, where = [*request.hold, *hold], [*request.where, *where]
+        if request.popularity and not options.popularity:
+            options = replace(options, popularity=request.popularity)
         ranker = self.ranker(
             people, steering=steering, hold=hold, where=where, among=among, options=options
         )
@@ -145,16 +145,83 @@ class Recommender(Lookups):
         own_dials = list(own_dials) if isinstance(own_dials, Iterator) else own_dials
         where, scores = texts("where", where), self._limit_scores(own_dials)
         rules = Eligibility(self._dataset, people, where, only, options.in_order, scores)
-        users = replace(
-            _batch_of(model, people),
-            allowed=None if rules.allowed is None else rules.allowed[: model.dataset.n_items],
-            chosen=only is not None,
-        )
-        dials = self._finder(own_dials, model)
+        dials = scores.dials if model is self._model else self._finder(own_dials, model)
         held = list(map(dials.steerable, dial_names("hold", hold)))
-        return Ranker(controller(users, options, held), name, people, rules, dials, self.dial_names)
+        solver = self._memory.controller(
+            controller, model, people, options, held, rules.allowed, chosen=only is not None
+        )
+        return Ranker(solver, name, people, rules, dials, self.dial_names)
 
     # For a system of one's own
+
+    def recommend_all(
+        self, users: Users | None = None, *, progress: Progress = silent, **options: Any
+    ) -> "Lists":
+        """`recommend`'s list for each user, as columns. The arguments are those of `batch`."""
+        batch = self.batch(users, **options)
+        if batch.unknown:
+            warn(batch.notes[-1], stacklevel=2)
+        return batch.columns(progress)
+
+    def batch(
+        self,
+        users: Users | None = None,
+        *,
+        ask: str | None = None,
+        dials: Dials | DialsForEach | None = None,
+        hold: Texts = (),
+        where: Texts = (),
+        among: Iterable[Id] | None = None,
+        in_order: bool = False,
+        steering: str | Steering = DEFAULT_STEERING,
+        taste: str | Taste = DEFAULT_TASTE,
+        top: int = 10,
+        seen: Texts = (),
+        forget: Texts = (),
+        exclude: Texts = (),
+        variety: float = 0.0,
+        popularity: float = 0.0,
+        similarity: str | None = None,
+        placement: str = "centroid",
+        per_author: int | None = None,
+        per_series: int | None = None,
+        workers: int | None = None,
+    ) -> "Batch":
+        """Lists to stream, for all `users`, some ids, or the `Path` of a file of them.
+
+        `dials` are for all, or map each user's id to their own. So may `users`, whose notches win.
+        `workers` is the number of processes; None takes all cores where that pays.
+        """
+        from engine.serving.batch import Batch
+        from engine.serving.job import Job
+
+        for_all, each = batch_dials.apart(dials)
+        request, for_all, hold, where = self._asked(ask, for_all, hold, where, [])
+        options = RerankOptions(
+            variety=arguments.number(variety),
+            popularity=arguments.number(popularity) or request.popularity,
+            similarity=similarity,
+            placement=placement,
+            per_author=arguments.at_most(per_author),
+            per_series=per_series,
+            taste=taste,
+            in_order=in_order,
+        )
+        kind, notes, people = controller_for(steering)[1], list(request.notes), self._people
+        model = self._built.model if kind.needs_ratings else self._model
+        finder, only = self._finder(None, model), chosen_ids(among, None)
+        rules = Eligibility(self._dataset, (), where, only, False, self._limit_scores(None))
+        held = list(map(finder.steerable, dial_names("hold", hold)))
+        edits = (
+            people.ids("forget", forget, notes),
+            people.liked_ids("seen", seen, notes),
+            people.ids("exclude", exclude, notes),
+        )
+        given = users_given(model, users, each, self.library.dials.names(), notes)
+        notches, turned = batch_dials.settled(finder, held, for_all, given, each)
+        chosen, top = only is not None, checked_top(top)
+        job = Job(model, kind, options, turned, held, rules.allowed, chosen, top)
+        return Batch(job, notches, [((), request.liked, request.unwanted), edits], notes, workers)
 
     def rerank(
         self,
@@ -194,7 +261,7 @@ class Recommender(Lookups):
     ) -> Floats:
         """Its inner products with `item_vectors` are classic steering's scores."""
         rated, whose = self._built.model, (persona, user, like, history)
-        users = _batch_of(rated, arguments.starting_from(self._people, whose, False, []))
+        users = UserBatch.of_people(rated, arguments.starting_from(self._people, whose, False, []))
         notches = self._finder(None, rated).notches(dials)
         return vectors.query_vector(users, notches, RerankOptions(placement=placement))
 
@@ -227,6 +294,22 @@ class Recommender(Lookups):
 
         return Reader(self._built, self.library.dials.names, self.dial_toward)
 
+    @cached_property
+    def _memory(self) -> Memory:
+        return Memory(self._dataset.n_items, self.find)
 
-def _batch_of(model: Model, people: list[Persona]) -> UserBatch:
-    return UserBatch.of_group(model, people) if people[1:] else UserBatch.of_persona(model, *people)
+    def _finder(self, own_dials: Iterable[ExampleDial] | None, model: Model) -> DialFinder:
+        return self._memory.finder(super()._finder(own_dials, model))
+
+    def _asked(
+        self, ask: str | None, dials: Dials | None, hold: Texts, where: Texts, saved: list[str]
+    ) -> tuple[Request, Dials | None, list[str], list[str]]:
+        """What is left of the request, and the dials, holds and limits with its own among them."""
+        check_type("ask", ask, str | None)
+        hold, where = texts("hold", hold), texts("where", where)
+        if ask is None:
+            return Request(), dials, hold, where
+        self._finder(None, self._model).notches(dials)  # names a mistake before they are merged
+        request = arguments.overruled(self.read(ask, [*where, *saved]), dials, hold, where)
+        dials = {**request.dials, **(dials or {})}
+        return request, dials, [*request.hold, *hold], [*request.where, *where]

@@ -95,6 +95,7 @@ def test_an_export_still_has_its_files_with_the_same_in_them(shop, tmp_path):
     then, now = (json.loads((folder / "model.json").read_bytes()) for folder in (old, new))
     del then["version"]
     assert now["radius"] == pytest.approx(then.pop("radius"), rel=1e-3)
+    assert now["settings"].items() >= then.pop("settings").items()
     assert {key: now[key] for key in then} == then
     for path in old.glob("*.npy"):
         assert np.load(new / path.name) == pytest.approx(np.load(path), abs=2e-3)

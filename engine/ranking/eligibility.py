@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from engine.arrays import Bools
-from engine.checks import several, wrong_type
+from engine.checks import ids_in, wrong_type
 from engine.data.dataset import Dataset
 from engine.errors import SteerError
 from engine.personas.persona import Persona
@@ -91,12 +91,14 @@ class Eligibility:
         return marked
 
 
-def chosen_ids(among: object, people: Sequence[Persona]) -> list[str] | None:
-    """The ids that `among` gives or names."""
+def chosen_ids(among: object, people: Sequence[Persona] | None) -> list[str] | None:
+    """The ids that `among` gives or names. The data's own users, as None, have no lists."""
     if among is None:
         return None
     if not isinstance(among, str):
-        return list(map(str, several("among", among, object, 'a list of ids, or "watchlist"')))
+        return ids_in("among", among)
+    if people is None:
+        raise SteerError("The data's own users have no watchlists.", "Give the titles to rank.")
     if (name := among.strip().lower()) not in REMEDIES:
         raise wrong_type("among", among, 'a list of ids, "watchlist" or "shortlist"')
     if not (ids := [one for person in people for one in getattr(person, name)]):

@@ -2,35 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from math import isfinite
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.checks import plain, wrong_type
+from engine.checks import ids_in, wrong_type
 from engine.data.dataset import Dataset
 from engine.data.text import clean
 from engine.errors import SteerError
 from engine.personas.persona import Entry, Persona
 
-MOST_IDS = 1_000_000
-
 Id = str | int
 History = Iterable[Id] | Mapping[Id, float | None]
-
-
-def ids_in(argument: str, given: object) -> list[str]:
-    """As text, from a list, an array or a column of texts or whole numbers."""
-    if not isinstance(given, Iterable) or isinstance(plain(given), str | bytes):
-        raise wrong_type(argument, given, "a list of ids")
-    ids = given.tolist() if isinstance(given, np.ndarray) else list(islice(given, MOST_IDS + 1))
-    if len(ids) > MOST_IDS:
-        raise SteerError(f"{argument} is too long.", f"The limit is {MOST_IDS:,}.")
-    if not all(issubclass(kind, str | Integral) for kind in set(map(type, ids))):
-        raise wrong_type(argument, given, "a list of ids, each text or a whole number")
-    return list(map(str, ids))
 
 
 def candidates(ids: object, scores: object) -> tuple[list[str], Floats]:

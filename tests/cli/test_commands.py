@@ -94,7 +94,7 @@ def test_unknown_scores_are_null_and_titles_stay_text(planted_folder):
         (["recommend", "--persona", "pixr"], "Did you mean: pixar"),
         (["recommend", "--user", "nobody"], "no user"),
         (["recommend", "--like", "sixht sense"], "The Sixth Sense"),
-        (["recommend", "--like", "psycho"], "Psycho (1998)"),
+        (["recommend", "--like", "psycho (1975)"], "Psycho (1998)"),
         ([*PIXAR, "--dial", "scarry=1"], "Did you mean: scary"),
         ([*PIXAR, "--dial", "scary"], "scary=2"),
         ([*PIXAR, "--dial", "scary=6"], "−5 to +5"),

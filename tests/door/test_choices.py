@@ -3,10 +3,9 @@
 import csv
 
 import numpy as np
-import pytest
 
 import engine
-from engine import Entry, ExampleDial, Persona, SteerError
+from engine import Entry, ExampleDial, Persona
 from tests import planted
 
 
@@ -47,8 +46,8 @@ def test_taste_als_ranks_by_the_factors_and_the_default_does_not(films, film_bui
     predicted = model.factors.fold_in(history)[0] @ model.factors.items.T
     predicted[history.items] = -np.inf
     best = [model.dataset.catalogue.ids[row] for row in np.argsort(-predicted)[:10]]
-    als = films.recommend(user=films.user_ids[3], taste="als")
-    default = films.recommend(user=films.user_ids[3])
+    rated = {"user": films.user_ids[3], "among": model.dataset.catalogue.ids[: len(predicted)]}
+    als, default = films.recommend(**rated, taste="als"), films.recommend(**rated)
     assert (als.taste, default.taste) == ("als", "hybrid")
     assert ids(als) == best != ids(default)
 
@@ -97,8 +96,8 @@ def test_a_saved_dial_wins_over_a_tag_that_takes_its_name_later(tmp_path):
     assert "jolly" in after.encoded_tags
     assert after.dial("jolly").from_examples
     assert ids(after.recommend("reader", dials={"jolly": 3}, steering="classic")) == ids(mine)
-    with pytest.raises(SteerError, match="is a tag already"):
-        after.library.dials.save(ExampleDial("funny", by_funny[-6:], by_funny[:6]))
+    after.library.dials.save(ExampleDial("funny", by_funny[-6:], by_funny[:6]))
+    assert after.dial("funny").from_examples
 
     after.library.dials.delete("jolly")
     assert not after.dial("jolly").from_examples

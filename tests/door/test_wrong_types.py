@@ -5,6 +5,7 @@ import re
 from dataclasses import asdict
 
 import numpy as np
+import pandas
 import pytest
 
 import engine
@@ -17,8 +18,8 @@ WRONG = [
     (2.5, r"\bfloat\b"),
     ("5", r"^(str|[^\[]*\| str)\b|Iterable\[str"),
     (None, r"\bNone\b"),
-    ([1], "^$"),
-    ({1: 1}, "^$"),
+    ([1], r"Iterable\[(str \| int|float)"),
+    ({1: 1}, r"Iterable\[str \| int|^collections.abc.Mapping\[str, str"),
     (b"x", "^$"),
     (np.ones(2), "^$"),
     (object(), "^$"),
@@ -50,6 +51,8 @@ def sound(shop, planted_build, planted_folder, tmp_path):
         **{name: [] for name in ("forget", "seen", "exclude")},
         **{"persona": "reader", "dial": "funny", "among": ["funny"], "notch": 1},
         **{"data": planted_folder, "model": shop, "built": planted_build, "option": "taste"},
+        **{"word": "funny", "others": {}, "ids": ["50"], "scores": [1.0], "steering": "classic"},
+        **{"taste": "als", "ratings": pandas.read_csv(planted_folder / "ratings.csv")},
         **{"folder": tmp_path / "out", "path": tmp_path / "list.csv"},
         **{"result": shop.recommend("reader"), "saved": ME, "base": ME, "document": asdict(ME)},
     }
@@ -71,15 +74,18 @@ def as_in_the_first_release(function, name, value):
 
 def outcomes(function, sound):
     """What each wrong value for each argument raises, if anything."""
-    parameters = inspect.signature(function).parameters
+    every = inspect.signature(function).parameters
+    parameters = {name: p for name, p in every.items() if p.kind is not p.VAR_KEYWORD}
     needed = {
         name: sound[name]
         for name, parameter in parameters.items()
         if parameter.default is parameter.empty or name in ("persona", "data")
     }
+    if function.__name__ == "export_shortlist":
+        needed["persona"] = ME
     for name, parameter in parameters.items():
         annotation = inspect.formatannotation(parameter.annotation).replace("Optional", "None")
-        rest = {**needed, "persona": None} if name in ("user", "like") else needed
+        rest = {**needed, "persona": None} if name in ("user", "like", "history") else needed
         for value, allowed in WRONG:
             if re.search(allowed, annotation) or as_in_the_first_release(function, name, value):
                 continue
