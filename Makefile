@@ -27,8 +27,9 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.build --data $(DATA) $(if $(LARGE),--ml-25m)
 
 pictures: $(INSTALLED)
-	$(BIN)/steer-tui record sixth-sense --out docs/pictures/sixth-sense.gif
-	$(BIN)/steer-tui record docs/pictures/first-screen.steer --size 160x50 --out docs/pictures/first-screen.svg
+	$(BIN)/steer-tui record sixth-sense --size 110x30 --no-badge --keys --out docs/pictures/sixth-sense.gif
+	$(BIN)/steer-tui record docs/pictures/ask.steer --size 110x30 --no-badge --keys --out docs/pictures/ask.gif
+	$(BIN)/steer-tui record docs/pictures/first-screen.steer --size 160x50 --no-badge --out docs/pictures/first-screen.svg
 	$(BIN)/steer-tui record docs/pictures/why.steer --size 80x24 --out docs/pictures/why.svg
 	$(BIN)/steer-tui record docs/pictures/compare.steer --size 80x24 --out docs/pictures/compare.svg
 

@@ -87,16 +87,15 @@ async def _settled(app: Scripted, pilot: Pilot[None]) -> Lines:
     """A new layout can ask for another, and an answer may be on its way: wait until it is still."""
     before, now = None, screen_lines(app)
     while now != before or _working(app):
+        await app.answers.idle()
         await pilot.pause()
         before, now = now, screen_lines(app)
-        while _working(app):
-            before = None
-            await asyncio.sleep(0.01)
     return now
 
 
 def _working(app: Scripted) -> bool:
-    return app.answers.busy or not all(worker.is_finished for worker in app.workers)
+    nodes = app.screen.walk_children(with_self=True)
+    return app.answers.busy or any(node.message_queue_size for node in nodes)
 
 
 @contextmanager

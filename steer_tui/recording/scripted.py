@@ -37,9 +37,10 @@ class TypedRequest(AskDialog):
         field = self.query_one(Input)
         field.value = text
         field.action_end()
+        self.say(self._reading(text))
 
-    def _suggestions(self, text: str) -> list[str]:
-        return []  # they would only flicker past
+    async def _follow_typing(self, text: str) -> None:
+        """That goes by the real clock, and its suggestions would only flicker past."""
 
 
 class Scripted(Explorer):
