@@ -49,7 +49,7 @@ class SummaryPanel(Panel):
         leavers = just_left(self.host.motion.moves, width)
         if height < 2:  # under a long caption or notice
             return facts
-        if height < 5 or width < 64:
+        if height < 6 or width < 64:
             rows = zip(facts, self._small_plot(), strict=True)
             return [*(spread(fact, line, width) for fact, line in rows), *leavers]
         plot_width = min(width - FACTS_WIDTH - 3, 60)
