@@ -30,8 +30,13 @@ def known_mean(values: Floats, axis: int = -1) -> Floats:
 def best_first(scores: Floats, count: int) -> Ints:
     """The rows of up to `count` items. Ties go to the lower row, and −inf is never listed."""
     cut = max(len(scores) - count, 0)
-    rows = np.flatnonzero(scores >= max(np.partition(scores, cut)[cut], np.finfo(scores.dtype).min))
-    return rows[np.argsort(-scores[rows], kind="stable")[:count]]
+    lowest = np.finfo(scores.dtype).min
+    rows = (scores >= (max(np.partition(scores, cut)[cut], lowest) if cut else lowest)).nonzero()[0]
+    lowered = -scores[rows]
+    order = lowered.argsort()  # several times as fast as a stable sort, which only ties need
+    if (lowered[order[1:]] == lowered[order[:-1]]).any():
+        order = lowered.argsort(kind="stable")
+    return rows[order[:count]]
 
 
 def top_rows(scores: Floats, count: int) -> Ints:

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from engine.checks import check_type
@@ -29,10 +30,16 @@ def home_folder(home: str | Path | None = None) -> Path:
 def user_folder() -> Path:
     """The folder for what a person made: personas, dials and settings."""
     if chosen := os.environ.get("STEER_TUI_USER_DIR"):
-        return Path(chosen).expanduser().resolve()
+        return _resolved(os.path.abspath(os.path.expanduser(chosen)))  # noqa: PTH100, PTH111
     from platformdirs import user_data_path
 
     return user_data_path(APP)
+
+
+@lru_cache(maxsize=8)
+def _resolved(absolute: str) -> Path:
+    """Every list asks for the user's folder, and following its links is slow."""
+    return Path(absolute).resolve()
 
 
 @contextmanager

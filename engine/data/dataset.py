@@ -119,17 +119,17 @@ class Histories:
     def take(self, people: Sequence[int] | Ints) -> "Histories":
         """These people only, in this order."""
         chosen = np.asarray(people, np.intp)
-        lengths = self.lengths[chosen]
+        lengths = self.starts[1:][chosen] - self.starts[:-1][chosen]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         entries = np.repeat(self.starts[chosen] - starts[:-1], lengths) + np.arange(starts[-1])
         return self._with(starts, entries)
 
     def keep(self, entries: Bools) -> "Histories":
         """The same people, with only the marked entries."""
-        starts = np.concatenate([[0], np.cumsum(entries)])[self.starts]
-        return self._with(starts, entries)
+        kept = np.flatnonzero(entries)
+        return self._with(kept.searchsorted(self.starts), kept)
 
-    def _with(self, starts: Ints, entries: Ints | Bools) -> "Histories":
+    def _with(self, starts: Ints, entries: Ints) -> "Histories":
         weights = None if self.weights is None else self.weights[entries]
         return Histories(starts, self.items[entries], self.stars[entries], self.n_items, weights)
 

@@ -149,12 +149,16 @@ class JsonStore(Generic[Saved]):
             raise unwritable(self.path(name), error) from error
 
     def _own_path(self, name: str) -> Path:
-        folder = user_folder() / f"{self._kind}s" / file_name(self._recipe.id_space)
-        return folder / f"{file_name(name)}.json"
+        return self._folder() / f"{file_name(name)}.json"
+
+    def _folder(self) -> Path:
+        return user_folder().joinpath(f"{self._kind}s", file_name(self._recipe.id_space))
 
     def _paths(self) -> dict[str, Path]:
         """Those filed under this catalogue, and those left behind when its folder moved."""
-        folder: Path = self._own_path("").parent
+        folder = self._folder()
+        if not os.path.isdir(folder.parent):  # noqa: PTH112 (never raises)
+            return {}
         elsewhere = (p for p in folder.parent.glob(f"{BY_PATH}*/*.json") if p.parent != folder)
         own_data = self._recipe.source == "own" or self._recipe.id_space.startswith(BY_PATH)
         moved: list[Path] = (

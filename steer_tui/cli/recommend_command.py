@@ -101,7 +101,7 @@ def recommend(
     home: Home = None,
 ) -> None:
     """Print a steered top list."""
-    notches = _parse_dials(dial or [])
+    notches = parse_dials(dial or [])
     given = sum(choice is not None for choice in (persona, user, like))
     if given > 1 or (not given and ask is None):
         raise SteerError(
@@ -117,7 +117,7 @@ def recommend(
         dials=notches,
         hold=hold or (),
         where=where or (),
-        among=among if among is None else _among(model, among),
+        among=among if among is None else ids_among(model, among),
         in_order=in_order,
         saved_limits=saved_limits,
         steering=steering,
@@ -141,7 +141,7 @@ def recommend(
         _print_list(result)
 
 
-def _among(model: "engine.Recommender", among: str) -> str | list[str]:
+def ids_among(model: "engine.Recommender", among: str) -> str | list[str]:
     if among.lower() in ("watchlist", "shortlist"):
         return among
     listed = model.library.import_history(Path(among).expanduser())
@@ -150,7 +150,7 @@ def _among(model: "engine.Recommender", among: str) -> str | list[str]:
     return listed.item_ids
 
 
-def _parse_dials(settings: list[str]) -> dict[str, float]:
+def parse_dials(settings: list[str]) -> dict[str, float]:
     notches: dict[str, float] = {}
     for setting in settings:
         name, _, number = setting.rpartition("=")
