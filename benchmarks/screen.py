@@ -27,12 +27,14 @@ from textual import events
 import engine
 from engine.folders import home_folder
 from steer_tui.explorer.launch import make_explorer
+from steer_tui.explorer.motion import FRAME_SECONDS
 
 RIGHT, LEFT, DOWN = b"\x1b[C", b"\x1b[D", b"\x1b[B"
 # Up and down again on one dial after another, so that choosing a dial is timed too.
 KEYS = [RIGHT, RIGHT, RIGHT, LEFT, LEFT, DOWN] * 15
 PAINT = b"48;2;"  # a background colour: the first one is the first frame
-QUIET = 0.08  # seconds without output that end a frame
+QUIET = 0.08  # seconds without output after which the screen is at rest
+FRAME_GAP = FRAME_SECONDS / 2  # and those that end a frame, though a glide may go on
 STARTS = 9
 BARE = "benchmarks.bare_apps"
 OPENINGS = {
@@ -41,6 +43,13 @@ OPENINGS = {
     "a search, as it is typed": [*"the st"],
     "why not": ["enter"],
     "the report": ["R"],
+    "a request, as it is typed": ["escape", "slash", *"gritty 90s heist"],
+    "the request's list": ["enter"],
+    "a limit, as it is typed": ["L", *"author=king"],
+    "the tag picker": ["escape", "a", *"wed"],
+    "scrolling past the tenth": ["escape", "r", "tab", "pagedown", "down"],
+    "more like this": ["plus"],
+    "a list for two": ["g", "enter"],
 }
 
 
@@ -68,9 +77,9 @@ def wait_for(screen: int, text: bytes) -> None:
         seen += os.read(screen, 1 << 16)
 
 
-def last_output(screen: int) -> float:
+def last_output(screen: int, quiet: float = QUIET) -> float:
     last = perf_counter()
-    while select.select([screen], [], [], QUIET)[0]:
+    while select.select([screen], [], [], quiet)[0]:
         os.read(screen, 1 << 16)
         last = perf_counter()
     return last
@@ -100,7 +109,8 @@ def key_seconds(words: list[str], size: tuple[int, int], env: dict[str, str]) ->
             pressed = perf_counter()
             os.write(screen, key)
             select.select([screen], [], [], 5)
-            times.append(last_output(screen) - pressed)
+            times.append(last_output(screen, FRAME_GAP) - pressed)
+            last_output(screen)
     return times
 
 
@@ -120,7 +130,7 @@ async def show_longest_blocks(data: str) -> None:
             blocks.clear()
             with patch.object(asyncio.Handle, "_run", timed):
                 for key in keys:
-                    app.post_message(events.Key(key, None))
+                    app.post_message(events.Key(key, key if len(key) == 1 else None))
                     await asyncio.sleep(0.3)
                 while app.answers.busy or app.typed_ahead is not None:
                     await asyncio.sleep(0.1)
@@ -165,7 +175,7 @@ def main() -> None:
     if not (home_folder() / "report" / "report.json").exists():
         print("There is no report to open: `steer-tui report` makes one.")
     # An installed package has its bytecode, as Textual does here.
-    unset = ("NO_COLOR", "PYTHONDONTWRITEBYTECODE")
+    unset = ("NO_COLOR", "PYTHONDONTWRITEBYTECODE", "TEXTUAL_ANIMATIONS")
     env = {name: value for name, value in os.environ.items() if name not in unset}
     env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
     with TemporaryDirectory() as user:
