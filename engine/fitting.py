@@ -57,6 +57,7 @@ def fit(
         "ease_regularization": ease_regularization,
         "tag_weight": tag_weight,
     }
+    check_type("rating", rating, str)
     given = layered([_as_toml(recipe), _as_toml({"rating": rating, "model": model})])
     settings = checked_settings(given, Path())
     further = {"items": items, "tags": tags}

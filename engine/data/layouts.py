@@ -109,7 +109,7 @@ def recognise(
     if "items" in named:
         source = source or OWN.source  # the other layouts are known by that file's name
     start_of = cache(partial(_start_of, path))
-    nearest: tuple[int, list[str]] = (-1, [])
+    lacking, has_own = "", False
     for layout in LAYOUTS:
         if source not in (None, layout.source):
             continue
@@ -122,14 +122,13 @@ def recognise(
         if not missing and (settled or _marked(start_of, found["items"][0], layout)):
             files = {kind: _only(path, kind, names) for kind, names in found.items() if names}
             return layout, {kind: name for kind, name in {**files, **named}.items() if name}
-        # What is missing is told for one's own data, unless a layout's own file is there.
-        begun = LAYOUTS.index(layout) > LAYOUTS.index(OWN) and any(next(iter(found.values())))
-        if missing and (source or layout is OWN or (begun and nearest[0] < 1)):
-            wanted = [f"{kind} table ({layout.required[kind][0]})" for kind in missing]
-            plain = [f"{' and no '.join(missing)} table"]
-            nearest = (len(layout.required) - len(missing), wanted if begun else plain)
+        # What is missing is told for one's own data, unless a later layout's first file is there.
+        if layout is OWN or source:
+            lacking, has_own = f"{' and no '.join(missing)} table", len(missing) < 2
+        elif lacking and missing and not has_own and next(iter(found.values())):
+            lacking = " and no ".join(f"{k} table ({layout.required[k][0]})" for k in missing)
     raise SteerError(
-        f"{path} has no {' and no '.join(nearest[1])}.",
+        f"{path} has no {lacking}.",
         "A data folder holds ratings.csv (user, item, rating), items.csv (id, title) and tags.csv "
         "(item, tag, score). For other names, run steer-tui init FOLDER and fill in [files].",
     )
@@ -154,8 +153,8 @@ def other_files(path: Path, used: Sequence[str]) -> list[str]:
 
 def _candidates(members: Sequence[str], names: Sequence[str]) -> list[str]:
     """The least deep files with the likeliest of these names. A workbook gives way to any other."""
-    places = {}
-    for member in members:
+    places, any_suffix = {}, any("." in name for name in names)
+    for member in members if any_suffix else filter(is_table, members):
         file = PurePosixPath(member.lower().removesuffix(".gz"))
         stem = file.stem if is_table(member) else ""
         for rank, name in enumerate(names):

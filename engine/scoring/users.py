@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -38,17 +38,18 @@ class UserBatch:
 
     @classmethod
     def of_persona(cls, model: Model, persona: Persona) -> Self:
-        dataset, given = model.dataset, None
-        user = _user_row(dataset, persona)
+        user = _user_row(model.dataset, persona)
         # An outside model's factor stands for the history that it was trained on, not an edit.
-        if (
-            model.factors.users is not None
-            and user is not None
-            and persona.history == user_persona(dataset, user).history
-        ):
-            given = model.factors.users[[user]]
+        if user is None or persona.history != (own := known_user(model.dataset, user)).history:
+            return cls(model, *_rated(model, [persona]))
+        users = cls.of_users(model, [user])
+        if persona.unwanted == own.unwanted:
+            return users
+        return replace(users, unwanted=_rated(model, [persona])[1])
 
-        return cls(model, *_rated(model, [persona]), given)
+    @classmethod
+    def of_people(cls, model: Model, people: Sequence[Persona]) -> Self:
+        return cls.of_group(model, people) if people[1:] else cls.of_persona(model, *people)
 
     @classmethod
     def of_group(cls, model: Model, people: Sequence[Persona]) -> Self:
@@ -109,7 +110,8 @@ class UserBatch:
             scores[:, ~self.allowed] = -np.inf
         for marked in (self.histories, self.unwanted):
             if marked is not None:
-                scores[marked.owners, marked.items] = -np.inf
+                for person, own in enumerate(scores):
+                    own[marked.items_of(person)] = -np.inf
 
 
 def _rated(
@@ -145,6 +147,11 @@ def _rated(
         replace(histories, weights=np.array(weights, np.float32)) if weights else histories,
         Histories.of(unwanted, dataset.n_items),
     )
+
+
+@lru_cache(maxsize=256)
+def known_user(dataset: Dataset, user: int) -> Persona:
+    return user_persona(dataset, user)
 
 
 def _user_row(dataset: Dataset, person: Persona) -> int | None:

@@ -1,15 +1,27 @@
 """Has Spark read the ratings, and brings back only their counts and a sample of users."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from pyspark.sql import functions as sql
 
 from engine.arrays import Ints
-from engine.data.dataset import FullCounts, Histories
+from engine.data.account import RATINGS, joined, table_account
+from engine.data.dataset import LIKED_STARS, FullCounts, Histories
 from engine.data.ids import in_id_order
-from engine.data.ratings import IDLE_USERS, Ratings, rare_items, refuse_too_little, unused_rows
+from engine.data.ratings import (
+    IDLE_USERS,
+    NO_INTERACTION,
+    Ratings,
+    liked_note,
+    no_column_note,
+    no_user,
+    rare_items,
+    refuse_too_little,
+    unused_rows,
+)
 from engine.data.recipe import Recipe
 from engine.data.scale import USUAL_TOPS, Scale
 from engine.data.source_files import SourceFiles
@@ -23,31 +35,61 @@ SAMPLED_USERS = 5_000
 
 def read_ratings(spark: Any, files: SourceFiles, item_ids: Sequence[str]) -> Ratings:
     recipe, rows = files.recipe, open_ratings(spark, files)
-    n_rows, all_users, top = _survey(rows, recipe)
+    named = replace(rows, frame=rows.written.where(~rows.nobody))
+    n_rows, all_users, top = _survey(named, recipe)
     pairs = distinct_pairs(spark, rows, item_ids).persist()
+    is_liked = sql.expr(f"rating IS NULL OR round(rating * 5 / {top}, 4) >= {LIKED_STARS}")
     try:
-        counts, listed = np.zeros(len(item_ids), np.int64), 0
-        for row, count, times in (
-            pairs.groupBy("row").agg(sql.count("*"), sql.sum("times")).collect()
-        ):
+        counts, listed, liked = np.zeros(len(item_ids), np.int64), 0, 0
+        totals = sql.count("*"), sql.sum("times"), sql.count_if(is_liked)
+        for row, count, times, likes in pairs.groupBy("row").agg(*totals).collect():
             counts[row] = count
             listed += times
+            liked += likes
         if not listed:
             why = f"is not an id in {recipe.files['items']}, and nor is any other"
-            _refuse(rows, "true", "item", why, "Both must use the same ids.")
+            _refuse(named, "true", "item", why, "Both must use the same ids.")
         modelled = np.flatnonzero(counts >= recipe.min_item_ratings)
         kept = pairs.join(_renumbering(spark, modelled), "row")
         full_counts = FullCounts(kept.select("user").distinct().count(), counts[modelled])
         refuse_too_little(recipe, len(modelled), full_counts.users)
         user_ids, histories = _sample(kept, len(modelled), top)
+        distinct, apart = int(counts.sum()), []
+        if distinct > full_counts.item_counts.sum():
+            apart.append((pairs.join(_renumbering(spark, modelled), "row", "anti"), np.nan))
+        if rows.with_dislikes is not None:
+            every = distinct_pairs(spark, replace(rows, frame=rows.with_dislikes), item_ids)
+            distinct, listed = every.agg(*totals[:2]).first()
+            apart.append((every.join(pairs, ["user", "row"], "anti"), 0.0))
+        aside = _set_aside(spark, apart, user_ids, len(item_ids))
     finally:
         pairs.unpersist()
-    dropped = unused_rows(recipe, n_rows, listed, int(counts.sum())) | {
+    nameless = rows.written.where(rows.nobody).groupBy("user").count().collect()
+    dropped = {
+        no_user(sorted(user for user, _ in nameless if user)): sum(n for _, n in nameless),
+        NO_INTERACTION: rows.n_absent,
+        **unused_rows(recipe, n_rows - rows.n_absent, listed, distinct),
         rare_items(recipe): len(item_ids) - len(modelled),
         f"ratings of {rare_items(recipe)}": int(counts.sum() - full_counts.item_counts.sum()),
         IDLE_USERS: all_users - full_counts.users,
     }
-    return Ratings(modelled, user_ids, histories, dropped, full_counts)
+    notes = [liked_note(liked, distinct, None), no_column_note(recipe)]
+    if "rating" in rows.header.roles and rows.meaning:
+        notes = [liked_note(liked, distinct, top), *rows.meaning.notes]
+    account = joined(table_account(recipe.files["ratings"], rows.header, ""), {RATINGS: notes})
+    return Ratings(modelled, user_ids, histories, dropped, full_counts, aside, account)
+
+
+def _set_aside(
+    spark: Any, apart: list[tuple[Any, float]], user_ids: list[str], n_items: int
+) -> Histories:
+    """For the sampled users, as `Ratings.set_aside`. `apart` has pairs, and their stars."""
+    people: dict[str, dict[int, float]] = {user: {} for user in user_ids}
+    chosen = small_table(spark, [{"user": user} for user in user_ids], "user STRING")
+    for pairs, stars in apart:
+        for user, row in pairs.join(chosen, "user").select("user", "row").collect():
+            people[user][row] = stars
+    return Histories.of(people.values(), n_items)
 
 
 def _survey(rows: RatingRows, recipe: Recipe) -> tuple[int, int, float]:
@@ -91,7 +133,7 @@ def _renumbering(spark: Any, modelled: Ints) -> Any:
 def _sample(pairs: Any, n_items: int, top: float) -> tuple[list[str], Histories]:
     """Whole histories, of the users whose ids hash lowest: the same ones on any cluster."""
     chosen = pairs.select("user").distinct().orderBy(sql.xxhash64("user")).limit(SAMPLED_USERS)
-    stars = sql.expr(f"coalesce(if(rating < 0, 0, rating) * 5 / {top}, double('nan'))")
+    stars = sql.expr(f"coalesce(rating * 5 / {top}, double('nan'))")
     people = (
         pairs.join(sql.broadcast(chosen), "user")
         .groupBy("user")

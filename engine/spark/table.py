@@ -36,7 +36,8 @@ class RatingRows:
     header: Header
     written: Any  # as `frame`, with the rows that name nobody or that are no sign of taste
     nobody: Any  # true of a row whose user is no one person
-    disliked: Any = None  # the rows that are dislikes
+    with_dislikes: Any = None  # as `frame`, with the dislikes too, if there are any
+    n_absent: int = 0  # rows that hold no interaction
     meaning: Meaning | None = None
 
 
@@ -52,20 +53,28 @@ def open_ratings(spark: Any, files: SourceFiles) -> RatingRows:
     is_grid = bool(positives and zeros + blanks) and _is_grid(named)
     meaning = Meaning.of(Tally(zeros, negatives, blanks, ones, positives, is_grid), files.recipe)
     ways = meaning.zero, meaning.negative, meaning.blank
-    whens = " ".join(f"WHEN {case} THEN '{way}'" for case, way in zip(cases, ways, strict=True))
-    rating = f"CASE way WHEN '{UNRATED}' THEN NULL WHEN '{LOWEST}' THEN float(0) ELSE rating END"
-    taken = named.withColumn("way", sql.expr(f"CASE {whens} ELSE '' END"))
-    taken = taken.withColumn("rating", sql.expr(rating))
-    liked, disliked = (
-        taken.where(~taken.way.isin(ABSENT, DISLIKE)),
-        taken.where(taken.way == DISLIKE),
-    )
-    if DISLIKE in (meaning.zero * bool(zeros), meaning.negative * bool(negatives)):
-        # Of a pair's rows, a rating outweighs a dislike, and that outweighs a row with no rating.
-        unrated = liked.where("rating IS NULL").join(disliked, ["user", "item"], "anti")
-        liked = liked.where("rating IS NOT NULL").unionByName(unrated)
-        return replace(rows, frame=liked, disliked=disliked, meaning=meaning)
-    return replace(rows, frame=liked, meaning=meaning)
+    present = [one for one in zip(cases, ways, (zeros, negatives, blanks), strict=True) if one[2]]
+
+    def taken_as(wanted: str) -> str:
+        """SQL that names only the cases that occur, so that plain ratings cost nothing more."""
+        either = " OR ".join(case for case, way, _ in present if way == wanted)
+        return f"coalesce({either or 'false'}, false)"
+
+    rating = f"if({taken_as(UNRATED)}, NULL, if({taken_as(LOWEST)}, float(0), rating))"
+    n_absent = sum(size for _, way, size in present if way == ABSENT)
+    kept = named.where(f"NOT {taken_as(ABSENT)}")
+    others = kept.where(f"NOT {taken_as(DISLIKE)}")
+    if any(case != cases[2] and way in (UNRATED, LOWEST) for case, way, _ in present):
+        others = others.withColumn("rating", sql.expr(rating))
+    rows = replace(rows, frame=others, n_absent=n_absent, meaning=meaning)
+    if not any(way == DISLIKE for _, way, _ in present):
+        return rows
+    if any(way == UNRATED for _, way, _ in present):
+        # Of a pair's rows, a rating outweighs a dislike, which outweighs a row with no rating.
+        disliked = kept.where(taken_as(DISLIKE))
+        unrated = others.where("rating IS NULL").join(disliked, ["user", "item"], "anti")
+        others = others.where("rating IS NOT NULL").unionByName(unrated)
+    return replace(rows, frame=others, with_dislikes=kept)
 
 
 def _is_grid(rows: Any) -> bool:
@@ -97,11 +106,10 @@ def _as_written(spark: Any, files: SourceFiles) -> RatingRows:
 
     def number(at: int | None) -> Any:
         cell = sql.lower(text(at))
-        found = sql.when(cell.isin(*BLANKS, "nan"), None)
-        for word, value in TRUTHS.items():
-            found = found.when(cell == word, value)
+        truths = sql.create_map(*(sql.lit(part) for pair in TRUTHS.items() for part in pair))
         read = sql.translate(cell, ",−", ".-").try_cast("float")
-        return found.otherwise(sql.coalesce(read, sql.lit(float("inf")))).cast("float")
+        found = sql.coalesce(read, sql.try_element_at(truths, cell), sql.lit(float("inf")))
+        return sql.when(~cell.isin(*BLANKS, "nan"), found).cast("float")
 
     def holds_numbers(at: int) -> bool:
         counts = "count_if(abs(n) < float('inf')) > count_if(abs(n) = float('inf'))"

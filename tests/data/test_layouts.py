@@ -95,6 +95,17 @@ def test_a_spreadsheet_may_save_them_again(source, name, separator, form, tmp_pa
     assert contents(read(tmp_path)) == expected
 
 
+@pytest.mark.parametrize(
+    ("cells", "titles"),
+    [(['"A', 'B"'], ['"A', 'B"']), (['"A\nB"', '"C\t""D"""'], ["A B", 'C "D"'])],
+    ids=["plain", "quoted"],
+)
+def test_quotes_are_plain_unless_all_of_them_are_a_spreadsheets(cells, titles, tmp_path):
+    rows = (f"{i}\t{name}" for i, name in zip(samples.ITEMS, cells + ["x"] * 18, strict=True))
+    samples.write_lines(samples.lastfm(tmp_path) / "artists.dat", ["id\tname", *rows])
+    assert read(tmp_path).catalogue.titles[:2] == titles
+
+
 def test_half_of_a_layout_names_the_other_half(tmp_path):
     (samples.recbole(tmp_path) / "mini.item").unlink()
     with pytest.raises(SteerError, match=r"has no items table \(\*\.item\)"):

@@ -73,7 +73,7 @@ def natural_title(listed: str) -> tuple[str, int | None, list[str]]:
 
 def film_genres(names: Iterable[str]) -> list[str]:
     """Those of the oldest editions, as later ones spell them."""
-    genres = (clean(name).lower().removesuffix("'s") for name in names)
+    genres = (clean(name).lower().replace("’", "'").removesuffix("'s") for name in names)
     return [genre for genre in genres if genre != "unknown"]
 
 

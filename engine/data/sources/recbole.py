@@ -5,7 +5,7 @@ from engine.data.items import Item, Listing, further_columns, genres_in, listing
 from engine.data.source_files import SourceFiles
 from engine.data.sources.amazon import categories, plain_text
 from engine.data.sources.movielens import film_genres, natural_title
-from engine.data.text import clean
+from engine.data.text import clean, squeezed
 
 
 def read_items(files: SourceFiles) -> Listing:
@@ -14,7 +14,7 @@ def read_items(files: SourceFiles) -> Listing:
     further = further_columns(table, roles)
     records = table.records([*roles, *further.values()])
     # A token_seq is separated by spaces, unless its makers kept the source's own commas.
-    is_sequence = roles[-1] is not None and table.header[roles[-1]].lower().endswith("_seq")
+    is_sequence = roles[-1] is not None and not squeezed(table.header[roles[-1]]).endswith("token")
     listed = sum(any(mark in record[4] for mark in ",|") for record in records)
     by_spaces = is_sequence and listed <= len(records) // 100
 

@@ -14,7 +14,6 @@ SEPARATORS = (",", "\t", ";", "|")
 SAMPLE_ROWS = 60
 
 _NUMBER = re.compile(r"\s*[0-9]+(?:[.,][0-9]+)?\s*")
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 @dataclass(frozen=True)
@@ -65,9 +64,12 @@ def headerless(sample: Sequence[str], columns: Sequence[str]) -> Dialect | None:
 
 def has_bare_quotes(text: str, separator: str) -> bool:
     """Whether some cell has a quote where CSV would not, as in `"Weird Al" Yankovic`."""
-    lines = (line for line in text.split("\n") if '"' in line)
-    cells = (cell.strip() for line in lines for cell in line.split(separator) if '"' in cell)
-    return separator in "\t|" and not all(map(_QUOTED.fullmatch, cells))
+    if separator not in "\t|" or '"' not in text:
+        return False
+    edge = re.escape(separator) + "\n"
+    cells = re.findall(rf'(?<![^{edge}]) *+("(?:[^"]|"")*+") *(?![^{edge}])', text)
+    swallows_rows = any("\n" in cell and separator in cell for cell in cells)
+    return swallows_rows or sum(cell.count('"') for cell in cells) < text.count('"')
 
 
 def _reading(
