@@ -20,6 +20,7 @@ from engine.data.text import clean
 from steer_tui.explorer.paths import completions
 
 MOST_NAMES = 12
+BETWEEN_KEYS = " · "
 SETTLING = 0.08  # seconds without a key before slow work on what is typed
 MOST_CHOICES = 40  # a long list is slow to refill at every keystroke
 TYPING, ANSWERING = "typing", "answering"  # groups of workers
@@ -70,8 +71,6 @@ class Dialog(ModalScreen[Answer | None]):
             border: round $primary;
             border-title-style: bold;
             border-subtitle-color: $foreground 66%;
-            link-color: $foreground 66%;
-            link-style: none;
         }
         #note { color: $foreground 66%; }
         #note.-error { color: $error; }
@@ -114,10 +113,7 @@ class Dialog(ModalScreen[Answer | None]):
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
             box.border_title = Content(self._heading)
-            box.border_subtitle = " · ".join(
-                f"[@click=screen.{action}]{label}[/]"
-                for label, action in {**self.KEYS, "esc cancels": "dismiss"}.items()
-            )
+            box.border_subtitle = Content(BETWEEN_KEYS.join(self._keys))
             yield Static(Content(self._note), id="note")
             yield Input(self._value, max_length=1_000)
             yield from self.extras()
@@ -133,9 +129,23 @@ class Dialog(ModalScreen[Answer | None]):
         """Slow work may end after it has closed."""
         return self in self.app.screen_stack
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self.is_active and not self.query_one("#box").region.contains(*event.screen_offset):
+    @property
+    def _keys(self) -> dict[str, str]:
+        return {**self.KEYS, "esc cancels": "dismiss"}
+
+    async def on_mouse_down(self, event: events.MouseDown) -> None:
+        """Outside the box it cancels. On a key that the border names, it takes that key."""
+        if not self.is_active:
+            return
+        box = self.query_one("#box").region
+        if not box.contains(*event.screen_offset):
             self.dismiss()
+        elif event.screen_y == box.bottom - 1:
+            end = box.right - len(" ─╯")
+            for label, action in reversed(self._keys.items()):
+                if end - len(label) <= event.screen_x < end:
+                    await self.run_action(action)
+                end -= len(BETWEEN_KEYS + label)
 
     async def action_accept(self) -> None:
         await self.query_one(Input).action_submit()

@@ -4,6 +4,7 @@ import asyncio
 import re
 import shlex
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from rich.cells import cell_len
 from textual import events
@@ -133,7 +134,8 @@ class Person:
     async def copies_this_list(self):
         await self.press("y")
         assert "Copied: " in self.text
-        printed = run_json(*shlex.split(self.app.clipboard)[1:])
+        with patch("engine.load", return_value=self.app.model):  # it is open already
+            printed = run_json(*shlex.split(self.app.clipboard)[1:])
         return [item["id"] for item in printed["items"]] == self.ids
 
     def record(self, folder):

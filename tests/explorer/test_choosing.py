@@ -140,25 +140,25 @@ async def test_an_import_by_a_dropped_file_and_its_watchlist(films, tmp_path):
         assert me.replays()
 
 
-async def test_a_review_keeps_unsaved_edits_and_is_remembered(films, tmp_path):
+async def test_a_review_keeps_unsaved_edits_and_is_remembered(planted_model, tmp_path):
     export = tmp_path / "mine.txt"
-    export.write_text("Toy Story (1995)\nThat Space One (1979)\nZzqx Qqq (1950)\nOur Wedding Qq\n")
-    async with exploring(films) as me:
+    export.write_text("Book 20\nThat Space One\nZzqx Qqq\nOur Wedding Qq\n")
+    async with exploring(planted_model) as me:
         await me.press("M")
         assert "There is no import to review" in me.text
         me.record(tmp_path)
         await me.enter(f"I{export}\n")
         assert "M reviews the 3 titles" in me.text
         seen = me.ids[0]
-        await me.press("tab", "m", *"Mthat space\nalien 1979\nzzqx\n")
+        await me.press("tab", "m", *"Mthat space\nbook 150\nzzqx\n")
         await me.click("None of these")
         await me.press("enter", "escape", "escape")
         assert "Settled 2 titles" in me.text
-        assert films.persona("me").item_ids == [TOY_STORY, ALIEN]
+        assert planted_model.persona("me").item_ids == ["20", "150"]
         await me.press("S", "enter")
-        assert films.persona("me").item_ids == [TOY_STORY, ALIEN, seen]
+        assert planted_model.persona("me").item_ids == ["20", "150", seen]
         assert me.replays()
-    async with exploring(films, persona="me") as me:
+    async with exploring(planted_model, persona="me") as me:
         await me.enter(f"M{export}")
         assert "1 title could not be matched" in me.text
 

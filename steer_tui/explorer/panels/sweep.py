@@ -29,6 +29,6 @@ def sweep(host: Host) -> Sweep | None:
         return Sweep(list(curve.values()), *ranker.reach(dial, query.dials))
 
     question = ("sweep", workspace, query, dial)
-    if len(query.notches) <= QUICK_BESIDE:
+    if len(query.notches) <= QUICK_BESIDE and not (query.where or query.company):
         return host.answers.at_once(question, lambda: work(workspace.rankers))
     return host.answers.get(question, lambda: work(workspace.worker_rankers))
