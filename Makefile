@@ -19,12 +19,13 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# DATA is a folder or a data set's name; LARGE=1 adds a build of ml-25m's size.
+# DATA is a folder or a data set's name. COLD=1 adds a cold build, and LARGE=1 the largest sizes.
 DATA ?= goodbooks
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks.nudge --data $(DATA)
+	$(BIN)/python -m benchmarks.nudge --data $(DATA) $(if $(LARGE),--million)
+	$(BIN)/python -m benchmarks.batch --data $(DATA)
 	$(BIN)/python -m benchmarks.screen --data $(DATA)
-	$(BIN)/python -m benchmarks.build --data $(DATA) $(if $(LARGE),--ml-25m)
+	$(if $(COLD)$(LARGE),$(BIN)/python -m benchmarks.build --data $(DATA) $(if $(LARGE),--ten-times --ml-25m))
 
 pictures: $(INSTALLED)
 	$(BIN)/steer-tui record sixth-sense --size 110x30 --no-badge --keys --out docs/pictures/sixth-sense.gif

@@ -1,4 +1,4 @@
-"""The yardstick for a build: `implicit`'s fit alone, on a built model's matrix and settings.
+"""The yardstick for a build: `implicit`'s fit and EASE's inverse, on a built model's matrix.
 
 python -m benchmarks.bare_fit DATA HOME
 """
@@ -8,12 +8,26 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
+import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
+from scipy.linalg import inv
 from threadpoolctl import threadpool_limits
 
 from engine.cache.build import build
 from engine.data.locate import locate
-from engine.model.factors import EPOCHS
+from engine.model.model import Model
+
+
+def inverse_seconds(model: Model) -> float:
+    """LAPACK's, in single precision, with the Gram matrix already made."""
+    if model.ease is None:
+        return 0.0
+    matrix = model.dataset.histories.matrix()[:, model.ease.covered]
+    gram = (matrix.T @ matrix).toarray(order="F")
+    gram[np.diag_indices_from(gram)] += model.ease.settings.regularization
+    started = perf_counter()
+    inv(gram, overwrite_a=True, check_finite=False)
+    return perf_counter() - started
 
 
 def main() -> None:
@@ -25,7 +39,7 @@ def main() -> None:
             factors=settings.factors,
             regularization=settings.regularization,
             alpha=settings.confidence,
-            iterations=EPOCHS,
+            iterations=settings.epochs,
             random_state=settings.seed,
         )
         started = perf_counter()
@@ -35,7 +49,7 @@ def main() -> None:
         f"{matrix.nnz:,} ratings, {matrix.shape[0]:,} users, {matrix.shape[1]:,} items, "
         f"{len(model.dataset.tags.names):,} tags, k = {settings.factors}"
     )
-    print(json.dumps({"seconds": seconds, "about": about}))
+    print(json.dumps({"als": seconds, "ease": inverse_seconds(model), "about": about}))
 
 
 if __name__ == "__main__":

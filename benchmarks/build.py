@@ -1,9 +1,9 @@
-"""Times a cold build against the bare `implicit` fit, and against itself on ten times the data.
+"""Times a cold build against the bare ALS fit and EASE inverse, and on ten times the data.
 
-    python -m benchmarks.build --data DATA [--ml-25m]
+    python -m benchmarks.build --data DATA [--ten-times] [--ml-25m]
 
 Each side runs in a fresh process. A build is timed whole, from the start of Python to its exit,
-with an empty cache. The bare fit is timed around `fit` alone, with its matrix already in memory.
+with an empty cache. The bare side is `fit` and `inv` alone, with their matrices in memory.
 """
 
 import argparse
@@ -59,10 +59,10 @@ def against_bare_fit(data: str | Path, settings: list[str], repeats: int, target
             print(f"  built in {builds[-1]}", flush=True)
             fits.append(json.loads(run("benchmarks.bare_fit", data, home).printed))
     build = sorted(builds, key=lambda one: one.seconds)[len(builds) // 2]
-    fit = statistics.median_high(one["seconds"] for one in fits)
+    als, ease = (statistics.median_high(one[part] for one in fits) for part in ("als", "ease"))
     print(f"  {fits[0]['about']}; median of {repeats}")
-    print(f"  cold build {build}; bare fit {fit:.1f} s")
-    verdict("time", build.seconds / fit, target)
+    print(f"  cold build {build}; bare ALS fit {als:.1f} s; bare EASE inverse {ease:.1f} s")
+    verdict("Cold build, files to dials", build.seconds / (als + ease), target)
     return build
 
 
@@ -90,30 +90,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time cold builds against the bare fit.")
     parser.add_argument("--data", help="a data folder or a recipe")
     parser.add_argument("--ml-25m", action="store_true", help="run on generated data of that size")
-    parser.add_argument("--factors", default="256")
+    parser.add_argument("--ten-times", action="store_true", help="run on --data multiplied too")
+    parser.add_argument("--factors", default="512", help="on --data; 256 at ml-25m's size")
     parser.add_argument("--regularization", default="100")
-    parser.add_argument("--repeats", type=int, default=3, help="of the runs on --data at 1×")
+    parser.add_argument("--repeats", type=int, default=1, help="of the runs on --data at 1×")
     options = parser.parse_args()
     if not (options.data or options.ml_25m) or options.repeats < 1:
         parser.error("give --data or --ml-25m, and 1 or more --repeats")
-    settings = ["--factors", options.factors, "--regularization", options.regularization]
 
     with TemporaryDirectory() as user_folder:
         os.environ["STEER_TUI_USER_DIR"] = user_folder  # a build's options are remembered there
-        measure(options, settings)
+        measure(options)
 
 
-def measure(options: argparse.Namespace, settings: list[str]) -> None:
+def measure(options: argparse.Namespace) -> None:
+    settings = ["--regularization", options.regularization, "--factors", options.factors]
     if options.data:
         print(f"Cold build against the bare fit, on {options.data}", flush=True)
-        against_bare_fit(options.data, settings, options.repeats, target=2)
+        against_bare_fit(options.data, settings, options.repeats, target=1.2)
+    if options.data and options.ten_times:
         print("At ten times the ratings and users", flush=True)
         at_ten_times(options.data, settings)
     if options.ml_25m:
         print("Cold build against the bare fit, on generated data of ml-25m's size", flush=True)
         with TemporaryDirectory() as folder:
             run("benchmarks.generate", "ml-25m", folder)
-            build = against_bare_fit(folder, settings, repeats=1, target=1.5)
+            build = against_bare_fit(folder, [*settings[:-1], "256"], repeats=1, target=1.5)
         verdict("memory", build.peak_bytes / 10**9, MOST_BYTES / 10**9, " GB")
 
 

@@ -1,103 +1,128 @@
-"""Times what a user waits for, against `implicit`'s own recommend, and at a million items.
+"""Times one list through the public interface, against `implicit`'s own recommend.
 
-python -m benchmarks.nudge --data DATA
+python -m benchmarks.nudge --data DATA [--million] [--cpu]
 
-Each time is of a whole `Recommendation`. The kinds of press take turns with the yardstick, user
-by user, so that a slow spell of the machine falls on all of them.
+Each time is of a whole `Recommendation`. The calls take turns with the yardstick, so that a slow
+spell of the machine falls on both. `implicit` has its user's factors and seen items ready-made.
 """
 
 import argparse
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from threadpoolctl import threadpool_limits
 
-from engine import BuildOptions, Recommender
+from engine import Recommender
 from engine.cache.build import Built, build
 from engine.data.dataset import Catalogue, FullCounts, Histories, TagScores
 from engine.data.locate import locate
+from engine.folders import home_folder
 from engine.model.factors import Factors, Settings
 from engine.model.probes import fit_directions
 from engine.model.profiles import fit_profiles
 from engine.model.space import ItemSpace
 
-Call = Callable[[], object]
+Call, Clock = Callable[[], object], Callable[[], float]
+
+NEW_USER = "A user not asked for before, +3"
+ANOTHER_PRESS = "Another press for the same user"
+RERANK = "rerank of 500 candidates"
+TARGETS = {ANOTHER_PRESS: 1, NEW_USER: 5, RERANK: 2}
 
 
-def seconds(call: Call) -> float:
-    started = perf_counter()
-    call()
-    return perf_counter() - started
+def visit(model: Recommender, user: str, seed: int) -> Iterator[tuple[str, Call]]:
+    """The watched dial, then another from its first press, and then several. Call each in turn."""
+    random, watched = np.random.default_rng(seed), model.watched
+    other, third, fourth = random.permutation(model.panel("nobody")[1:])[:3].tolist()
+
+    def at(dials: dict[str, int]) -> Call:
+        return partial(model.recommend, user=user, dials=dials)
+
+    yield NEW_USER, at({watched: 3})
+    for dials in ({watched: 4}, {watched: 5}, {other: 1}, {other: 2}):
+        yield ANOTHER_PRESS, at(dials)
+    yield "The first press of a second dial", at({watched: 3, other: 1})
+    at({watched: 2, other: 2})()
+    yield "The first press of a third", at({watched: 2, other: 2, third: 1})
+    yield "Its second press", at({watched: 2, other: 2, third: 2})
+    yield "The first press of a fourth", at({watched: 2, other: 2, third: 2, fourth: 1})
 
 
-def presses(model: Recommender, user: int, steering: str) -> Iterator[tuple[str, Call]]:
-    """One visit, with dials and directions drawn at random. Make each call as it comes."""
-    random, persona = np.random.default_rng(user), f"user:{model.user_ids[user]}"
-    offered = model.panel(persona)
-    names = [offered[n] for n in random.permutation(len(offered))]
-    ways = {name: int(random.choice([-1, 1])) for name in names}
-    dial, *others = names
+def compare(
+    model: Recommender,
+    users: Sequence[int],
+    against: str,
+    base: Callable[[int], object],
+    clock: Clock,
+    further: Callable[[int], list[tuple[str, Call]]] | None = None,
+) -> None:
+    """The targets are for the run against `implicit`, which is the one with `further` calls."""
+    ids, times = model.user_ids, defaultdict[str, list[float]](list)
 
-    def at(notch: int, turned: int) -> dict[str, int]:
-        return {dial: notch * ways[dial], **{name: 2 * ways[name] for name in others[:turned]}}
+    def timed(kind: str, call: Call) -> None:
+        started = clock()
+        call()
+        times[kind].append(clock() - started)
 
-    ranker = model.ranker(persona, steering=steering)
-    yield "the list at rest", ranker.recommend
-    yield "a dial's first press", partial(ranker.recommend, at(1, 0))
-    yield "its second press", partial(ranker.recommend, at(2, 0))
-    yield "a press repeated", partial(ranker.recommend, at(1, 0))
-    for turned, kind in ((1, "one other dial turned"), (3, "three other dials turned")):
-        if turned <= len(others):
-            ranker = model.ranker(persona, steering=steering)  # to which the dial is new
-            ranker.recommend(at(0, turned))
-            yield f"a press with {kind}", partial(ranker.recommend, at(1, turned))
-    afresh = partial(model.recommend, persona, steering=steering)
-    yield "recommend afresh, one dial", partial(afresh, dials=at(2, 0))
-    yield "recommend afresh, four dials", partial(afresh, dials=at(2, 3))
-
-
-def compare(built: Built, users: int, against: str, base: Callable[[int], object]) -> None:
-    model = Recommender(built)
-    for steering in ("classic", "calibrated"):
-        for _, call in presses(model, 0, steering):  # what a model works out only once
-            call()
-        times: defaultdict[str, list[float]] = defaultdict(list)
-        for user in range(users):
-            for kind, call in presses(model, user, steering):
-                times[against].append(seconds(partial(base, user)))
-                times[kind].append(seconds(call))
-        usual, slow = np.percentile(times[against], [50, 95])
-        print(f"  {steering}, {users} users: median, and p95")
-        for kind, taken in times.items():
-            median, p95 = np.percentile(taken, [50, 95])
-            print(
-                f"    {kind:<38}{1000 * median:8.2f} ms {median / usual:6.1f}×"
-                f"{1000 * p95:9.2f} ms {p95 / slow:6.1f}×",
-                flush=True,
-            )
+    model.recommend(user=ids[users[0]], dials={model.watched: 1})  # what is worked out only once
+    for user in users[1:]:
+        for calls in (visit(model, ids[user], user), further(user) if further else []):
+            for kind, call in calls:
+                timed(against, partial(base, user))
+                timed(kind, call)
+    usual, slow = np.percentile(times[against], [50, 95])
+    print(f"  {f'{len(users) - 1} users':<36}{'median':>18}{'p95':>19}")
+    for kind, taken in times.items():
+        median, p95 = np.percentile(taken, [50, 95])
+        print(
+            f"  {kind:<36}{1000 * median:8.2f} ms {median / usual:5.2f}×"
+            f"{1000 * p95:9.2f} ms {p95 / slow:5.2f}×",
+            verdict(p95 / slow, TARGETS[kind]) if kind in TARGETS and further else "",
+            flush=True,
+        )
 
 
-def against_implicit(built: Built, users: int) -> None:
-    model = built.model
-    histories, users = model.dataset.histories, min(users, len(model.dataset.user_ids))
+def verdict(ratio: float, target: float) -> str:
+    return f"(target ≤ {target:g}×, {'met' if ratio <= target else 'MISSED'})"
+
+
+def bare_als(built: Built) -> AlternatingLeastSquares:
+    """With the model's item factors. A user's are the mean of theirs, which costs the same."""
+    items, histories = np.array(built.model.factors.items), built.model.dataset.histories
     with threadpool_limits(1, "blas"):  # only to spare its warning
-        als = AlternatingLeastSquares(factors=model.factors.settings.factors)
-    als.item_factors = model.factors.items
-    als.user_factors = model.factors.fold_in(histories.take(list(range(users))))
-    seen = [histories.take([user]).matrix() for user in range(users)]
-    print(f"{model.dataset.n_items:,} items, k = {als.factors}")
-    compare(built, users, "implicit's recommend", lambda n: als.recommend(n, seen[n], N=10))
+        als = AlternatingLeastSquares(factors=items.shape[1])
+    als.item_factors = items
+    als.user_factors = (histories.matrix() @ items / histories.lengths[:, None]).astype(np.float32)
+    return als
 
 
-def at_a_million(like: Built, users: int, n_items: int = 1_000_000, k: int = 64) -> None:
+def against_implicit(built: Built, count: int, clock: Clock) -> None:
+    model, als, dataset = Recommender(built), bare_als(built), built.model.dataset
+    users = np.random.default_rng(0).permutation(len(dataset.user_ids))[: count + 1].tolist()
+    seen = {user: dataset.histories.take([user]).matrix() for user in users}
+
+    def rerank(user: int) -> list[tuple[str, Call]]:
+        rows, scores = als.recommend(user, seen[user], N=500)
+        ids = [dataset.catalogue.ids[row] for row in rows]
+        return [(RERANK, partial(model.rerank, ids, scores, dials={model.watched: 2}))]
+
+    def bare(user: int) -> object:
+        return als.recommend(user, seen[user], N=10)
+
+    print(f"One list: {dataset.n_items:,} items, k = {als.factors}, watching {model.watched}")
+    compare(model, users, "implicit's recommend", bare, clock, rerank)
+
+
+def at_a_million(
+    like: Built, users: int, clock: Clock, n_items: int = 1_000_000, k: int = 64
+) -> None:
     """Random factors as if from outside, with nine tags that follow directions in them."""
     random = np.random.default_rng(0)
     items = random.standard_normal((n_items, k), np.float32) / 8
@@ -110,6 +135,8 @@ def at_a_million(like: Built, users: int, n_items: int = 1_000_000, k: int = 64)
         catalogue=Catalogue(ids, ids, nothing, [None] * n_items, nothing, nothing, nothing),
         user_ids=ids[:users],
         histories=Histories.of(read, n_items),
+        set_aside=None,
+        unrated_scores=None,
         full_counts=FullCounts(n_items, random.integers(5, 1000, n_items)),
         tags=TagScores([f"tag {n}" for n in range(9)], scores),
     )
@@ -123,21 +150,24 @@ def at_a_million(like: Built, users: int, n_items: int = 1_000_000, k: int = 64)
         ease=None,
     )
     print(f"{n_items:,} items, k = {k}")
-    compare(replace(like, model=model), users, "one product", lambda user: items @ items[user])
+    large = Recommender(replace(like, model=model, whole=model))
+    compare(large, range(users), "one product", lambda user: items @ items[user], clock)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time each kind of press.")
     parser.add_argument("--data", required=True)
-    parser.add_argument("--factors", type=int, default=256)
-    parser.add_argument("--users", type=int, default=200, help="a tenth as many at a million items")
-    arguments = parser.parse_args()
+    parser.add_argument("--users", type=int, default=400, help="a twentieth at a million items")
+    parser.add_argument("--million", action="store_true", help="run at a million items too")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
+    arguments, home = parser.parse_args(), home_folder()
+    clock = process_time if arguments.cpu else perf_counter
     with TemporaryDirectory() as scratch:
-        os.environ["STEER_TUI_USER_DIR"] = scratch  # a build's options are remembered there
-        home, options = Path(scratch), BuildOptions(arguments.factors, 100)
-        built = build(locate(arguments.data, home), home, options=options)
-        against_implicit(built, arguments.users)
-        at_a_million(built, max(arguments.users // 10, 1))
+        os.environ["STEER_TUI_USER_DIR"] = scratch  # so the recipe's own settings hold
+        built = build(locate(arguments.data, home), home)
+        against_implicit(built, arguments.users, clock)
+        if arguments.million:
+            at_a_million(built, arguments.users // 20 + 2, clock)
 
 
 if __name__ == "__main__":

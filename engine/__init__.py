@@ -51,6 +51,8 @@ if TYPE_CHECKING:
     from engine.results import Request as Request
     from engine.results import Title as Title
     from engine.results import WhyNot as WhyNot
+    from engine.serving.batch import Batch as Batch
+    from engine.serving.batch import Lists as Lists
     from engine.steering.controller import MOST_NOTCHES as MOST_NOTCHES
     from engine.steering.options import RerankOptions as RerankOptions
     from engine.words.sentences import fetch_sentence_model as fetch_sentence_model
@@ -77,6 +79,7 @@ _NAMES = {
     "reporting": "report",
     "results": "DataSummary DialInfo DialSlopes Explanation Item NamedDataSet Recommendation "
     "Related Request Title WhyNot",
+    "serving.batch": "Batch Lists",
     "steering.controller": "MOST_NOTCHES",
     "steering.options": "RerankOptions",
     "words.sentences": "fetch_sentence_model",

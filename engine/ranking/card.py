@@ -1,5 +1,6 @@
 """A title's card: what the catalogue knows of it."""
 
+from functools import lru_cache
 from typing import Any
 
 from engine.data.dataset import Catalogue
@@ -13,6 +14,14 @@ _LINKS = {
 
 def facts_of(catalogue: Catalogue, row: int) -> dict[str, Any]:
     """The standard ones are always there, as None where unknown; a user's own columns follow."""
+    card = dict(_card(catalogue, row))
+    for name in ("genres", "themes"):
+        card[name] = card[name].copy() or None
+    return card
+
+
+@lru_cache(maxsize=4096)
+def _card(catalogue: Catalogue, row: int) -> dict[str, Any]:
     cells = {name: column[row] for name, column in catalogue.facts.items()}
     keys = (key.partition(":") for key in catalogue.keys[row])
     links = (
@@ -23,6 +32,6 @@ def facts_of(catalogue: Catalogue, row: int) -> dict[str, Any]:
         "link": next(links, None),
         **cells,
         "year": catalogue.years[row],
-        "genres": list(catalogue.genres[row]) or None,
-        "themes": themes_in(str(cells.get("themes") or "")) or None,
+        "genres": catalogue.genres[row],
+        "themes": themes_in(str(cells.get("themes") or "")),
     }

@@ -2,6 +2,8 @@
 
 from math import isnan
 
+import numpy as np
+
 from engine.data.dataset import Dataset
 from engine.model.directions import Dial
 from engine.ranking.card import facts_of
@@ -25,27 +27,30 @@ def title_of(dataset: Dataset, row: int) -> Title:
 
 def items_of(dataset: Dataset, now: Listing, rest: Listing, shown: list[Dial]) -> list[Item]:
     catalogue, rest_ranks = dataset.catalogue, {row: n for n, row in enumerate(rest.rows, 1)}
-    known = {dial: dial.known[now.rows].tolist() for dial in shown}
-
-    def item(place: int, row: int) -> Item:
-        tags = {dial: rounded(known[dial][place]) for dial in shown}
-        return Item(
+    rows, names = np.array(now.rows, np.intp), [dial.name for dial in shown]
+    known = np.array([dial.known[rows] for dial in shown], float).T.round(DIGITS)
+    tags: list[dict[str, float | None]] = [
+        dict(zip(names, own, strict=True)) for own in known.tolist()
+    ]
+    estimates: list[dict[str, float]] = [{} for _ in now.rows]
+    for place, at in np.argwhere(np.isnan(known)).tolist():
+        tags[place][names[at]] = None
+        estimates[place][names[at]] = round(float(shown[at].estimate[rows[place]]), DIGITS)
+    n_rated, scores = dataset.n_rated, now.scores[rows].tolist()
+    return [
+        Item(
             id=catalogue.ids[row],
             title=catalogue.titles[row],
             author=catalogue.author(row) or None,
-            score=float(now.scores[row]),
+            score=scores[place],
             rank_at_rest=rest_ranks.get(row),
-            tags={dial.name: value for dial, value in tags.items()},
-            estimates={
-                dial.name: round(float(dial.estimate[row]), DIGITS)
-                for dial, value in tags.items()
-                if value is None
-            },
+            tags=tags[place],
+            estimates=estimates[place],
             facts=facts_of(catalogue, row),
-            placed_by_tags=row >= dataset.n_rated,
+            placed_by_tags=row >= n_rated,
         )
-
-    return [item(place, row) for place, row in enumerate(now.rows)]
+        for place, row in enumerate(now.rows)
+    ]
 
 
 def measured_mean(dial: Dial, rows: list[int]) -> float | None:

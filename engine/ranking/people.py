@@ -6,9 +6,10 @@ from engine.cache.build import Built
 from engine.checks import check_type, plain, texts, wrong_type
 from engine.data.text import clean
 from engine.errors import SteerError, unknown
-from engine.personas.builtin import USER_PREFIX, user_persona
+from engine.personas.builtin import USER_PREFIX
 from engine.personas.persona import NOBODY, Entry, Persona
 from engine.personas.store import JsonStore
+from engine.scoring.users import known_user
 
 Who = str | Persona | Iterable[str | Persona]
 MOST_IN_A_GROUP = 12
@@ -57,7 +58,7 @@ class People:
                 f"There is no user “{clean(user_id)}” in {sampled}{self._built.model.recipe.name}.",
                 f"Its ids look like {', '.join(dataset.user_ids[:3])}.",
             )
-        return user_persona(dataset, dataset.user_row[user_id])
+        return known_user(dataset, dataset.user_row[user_id])
 
     def liking(self, titles: object, notes: list[str]) -> Persona:
         ids = list(dict.fromkeys(self.liked_ids("like", titles, notes)))

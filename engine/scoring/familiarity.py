@@ -7,9 +7,11 @@ more, and its tags show it in two ways. Both fade to nothing for a broad history
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import TINY, Floats, Ints
 from engine.model.profiles import TagProfiles
+from engine.scoring.once import once_for_each
 
 ODD_ONES = 0.1  # the share of a history that may lack a tag which it has in common
 COMMON_FROM, COMMON_FULLY = 0.1, 0.35  # how far that tag stands above the catalogue's mean
@@ -40,8 +42,10 @@ def _common_ground(profiles: TagProfiles, history: Ints) -> tuple[float, Floats 
     """How marked the tags are that nearly all of the history has, and each item's share of them."""
     # A tag that the first few lack cannot be common, which spares a long history most of the work.
     odd = int(ODD_ONES * (len(history) - 1))
-    first = profiles.scores[:, history[: 2 * odd + 1]]
-    tags = np.flatnonzero((first > profiles.means[:, None] + COMMON_FROM).sum(1) > odd)
+    first = np.unpackbits(_marked(profiles)[history[: 2 * odd + 1]], axis=1)
+    tags = np.flatnonzero(first.sum(0, np.int32) > odd)
+    if not len(tags):
+        return 0.0, 0.0
     own = np.nan_to_num(profiles.scores[np.ix_(tags, history)])
     excess = np.partition(own, odd, axis=1)[:, odd] - profiles.means[tags]
     tags, excess = tags[excess > COMMON_FROM], excess[excess > COMMON_FROM]
@@ -50,6 +54,13 @@ def _common_ground(profiles: TagProfiles, history: Ints) -> tuple[float, Floats 
     above = np.nan_to_num(profiles.scores[tags] - profiles.means[tags, None])
     shared = excess**2 @ np.clip(above / excess[:, None], 0, 1) / (excess**2).sum()
     return _ramp(float(excess.max()), COMMON_FROM, COMMON_FULLY), shared
+
+
+@once_for_each
+def _marked(profiles: TagProfiles) -> NDArray[np.uint8]:
+    """For each item, a bit for each tag: whether it stands out enough to be common ground."""
+    marked = profiles.scores > profiles.means[:, None] + COMMON_FROM
+    return np.ascontiguousarray(np.packbits(marked, axis=0).T)
 
 
 def _resemblance(profiles: TagProfiles, history: Ints) -> tuple[float, Floats | float]:

@@ -59,7 +59,8 @@ def on_log_scale(prediction: Floats, users: UserBatch) -> Floats:
     carry one that the person would hardly look at past those that they would.
     """
     unseen = prediction.copy()
-    unseen[users.histories.owners, users.histories.items] = -np.inf
+    for person, own in enumerate(unseen):
+        own[users.histories.items_of(person)] = -np.inf
     best = np.maximum(unseen.max(1, keepdims=True), 1e-6)
     scores: Floats = np.arcsinh(prediction / (KNEE * best)) / float(np.arcsinh(1 / KNEE))
     return scores

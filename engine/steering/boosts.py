@@ -7,20 +7,21 @@ tags. So no title without them can enter a list, such as to balance a mean.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
 from engine.model.directions import Dial
+from engine.scoring.once import once_for_each
 from engine.steering.caps import Caps
 
 SHOWN = 10  # the list that is calibrated
 # The share of a boost that goes by the lowest turned tag. More dials need more to tell them apart.
 AND_SHARE_OF_TWO, AND_SHARE_OF_MORE = 0.9, 0.6
-FEWEST_LIFTED = (1, 6, 20, 30)  # for one dial, two, three, and more: they need some to choose among
+FEWEST_LIFTED = (6, 20, 30)  # for two dials, three, and more: they need some to choose among
 CAPPED_GAIN = 1.5  # of the tags against taste, in choosing among one author's titles
 HOLD_MARGIN = 0.1  # a held tag's excess counts from this far on the other side of its mean
 FINE_GAINS = np.geomspace(0.02, 60, 80, dtype=np.float32)  # for one dial alone
@@ -49,17 +50,21 @@ class Candidates:
     _tags: dict[Axis, Floats] = field(default_factory=dict)
     _high: dict[Axis, Bools] = field(default_factory=dict)
 
+    def afresh(self) -> Self:
+        """Without what it has looked up."""
+        return replace(self, _tags={}, _high={})
+
     def tag(self, axis: Axis) -> Floats:
         """Each candidate's score, or 1 − its score for a dial that is turned down."""
         if axis not in self._tags:
-            scores = self._everywhere(axis.dial)[self.rows]
+            scores = _everywhere(axis.dial, self.use_known)[self.rows]
             self._tags[axis] = scores if axis.sign > 0 else 1 - scores
         return self._tags[axis]
 
     def have(self, axis: Axis) -> Bools:
         """More of the tag than the list at rest; and, turning up, than the average title."""
         tag = self.tag(axis)
-        usual = max(self._everywhere(axis.dial).mean(), axis.dial.least) if axis.sign > 0 else 0
+        usual = _usual(axis.dial, self.use_known) if axis.sign > 0 else 0
         having: Bools = tag > max(tag[:SHOWN].mean(), usual) + 1e-6
         return having
 
@@ -69,12 +74,15 @@ class Candidates:
         With several dials, those are preferred that are also in each tag's top quartile. The bar
         comes down until there are enough, but never to a title with none of the tags.
         """
+        if len(axes) == 1:
+            having = self.have(*axes)
+            having[:SHOWN] = True
+            return self._within_caps(having.nonzero()[0], axes)
         having = np.array([self.have(axis) for axis in axes])
         grades = having.sum(0) * (len(axes) + 1)
-        if len(axes) > 1:
-            grades += (having & [self._in_top_quartile(axis) for axis in axes]).sum(0)
+        grades += (having & [self._in_top_quartile(axis) for axis in axes]).sum(0)
         grades[:SHOWN] = 0
-        fewest = FEWEST_LIFTED[: len(axes)][-1]
+        fewest = FEWEST_LIFTED[: len(axes) - 1][-1]
         bar = np.sort(grades)[-min(fewest, len(grades))]
         lifted = np.concatenate([np.arange(SHOWN), np.flatnonzero(grades >= max(bar, 1))])
         return self._within_caps(lifted, axes)
@@ -90,12 +98,24 @@ class Candidates:
 
     def _in_top_quartile(self, axis: Axis) -> Bools:
         if axis not in self._high:
-            scores = axis.sign * self._everywhere(axis.dial)
-            self._high[axis] = scores[self.rows] >= np.quantile(scores, 0.75)
+            scores = axis.sign * _everywhere(axis.dial, self.use_known)[self.rows]
+            self._high[axis] = scores >= _top_quartile(*axis, self.use_known)
         return self._high[axis]
 
-    def _everywhere(self, dial: Dial) -> Floats:
-        return dial.scores if self.use_known else dial.estimate
+
+def _everywhere(dial: Dial, use_known: bool) -> Floats:
+    return dial.scores if use_known else dial.estimate
+
+
+@once_for_each
+def _usual(dial: Dial, use_known: bool) -> float:
+    usual: float = max(_everywhere(dial, use_known).mean(), dial.least)
+    return usual
+
+
+@once_for_each
+def _top_quartile(dial: Dial, sign: int, use_known: bool) -> float:
+    return float(np.quantile(sign * _everywhere(dial, use_known), 0.75))
 
 
 class Outcomes(NamedTuple):
@@ -111,7 +131,7 @@ class Boosts:
 
     def __init__(self, candidates: Candidates, axes: Sequence[Axis], held: Sequence[Dial]) -> None:
         self.axes, self._taste, self.fixed = axes, candidates.taste, candidates.fixed
-        self._tags = np.stack([candidates.tag(axis) for axis in axes])
+        self._tags = np.array([candidates.tag(axis) for axis in axes])
         self._held = np.array([candidates.tag(Axis(dial, 1)) for dial in held], np.float32)
         self._held = self._held.reshape(len(held), len(self._taste))
         self._lifted = candidates.lifted(axes)
@@ -124,13 +144,13 @@ class Boosts:
         self._boosts = np.maximum(wanted - penalty, 0)
         lists = np.sort(np.concatenate([self._lists(boost) for boost in self._boosts]))
         # Many a gain gives the same list as the one before it.
-        self._distinct = np.flatnonzero(np.diff(lists, axis=0, prepend=-1).any(1))
+        self._distinct = np.append(True, (lists[1:] != lists[:-1]).any(1)).nonzero()[0]
         self.lists: Ints = lists[self._distinct]  # of places among the candidates
         self.listable = np.flatnonzero(np.bincount(self.lists.ravel()))
         # A list's outcome is the sum of these columns over its titles.
         tags = np.concatenate([self._tags, self._held]).astype(float)
         centred = tags - tags[:, :SHOWN].mean(1, keepdims=True)
-        self._parts = (np.vstack([self._taste, centred]) / SHOWN).astype(np.float32)
+        self._parts = (np.concatenate([self._taste[None], centred]) / SHOWN).astype(np.float32)
         self.outcomes = self.measure(self.lists)
 
     def measure(self, lists: Ints) -> Outcomes:
@@ -153,8 +173,11 @@ class Boosts:
         boost[self._lifted] = self._gains[step] * self._boosts[mix]
         scores = self._taste + boost
         listed = np.sort(listed)
-        behind = np.delete(scores, listed).max() + LEADS - scores[listed]
+        own, scores[listed] = scores[listed], -np.inf
+        behind = scores.max() + LEADS - own
         boost[listed] += np.maximum(behind, 0)
+        if len(self.axes) == 1:
+            return boost[None]
         shares = np.full_like(self._tags, 1e-9)
         shares[:, self._lifted] += self._mixes[mix, : len(self.axes), None] * self._terms
         split: Floats = boost * (shares / shares.sum(0))
@@ -166,8 +189,9 @@ class Boosts:
 
     def _lists(self, boost: Floats) -> Ints:
         near = _contenders(boost)
-        scores = self._taste[self._lifted[near]] + self._gains[:, None] * boost[near]
-        lists: Ints = self._lifted[near][np.argpartition(-scores, SHOWN - 1)[:, :SHOWN]]
+        places = self._lifted[near]
+        lowered = -self._taste[places] - self._gains[:, None] * boost[near]
+        lists: Ints = places[lowered.argpartition(SHOWN - 1)[:, :SHOWN]]
         return lists
 
     def _excess(self, wanted: Floats) -> Floats:
@@ -201,8 +225,9 @@ def _contenders(boost: Floats) -> Ints:
     kept = np.arange(min(3 * SHOWN, len(boost)))
     start = len(kept)
     while start < len(boost):
-        bar = np.partition(boost[kept], -SHOWN)[-SHOWN]
-        kept = np.concatenate([kept, start + np.flatnonzero(boost[start : 4 * start] > bar)])
+        (leading := boost[kept]).sort()
+        ahead = boost[start : 4 * start] > leading[-SHOWN]
+        kept = np.concatenate([kept, start + ahead.nonzero()[0]])
         start *= 4
     return kept
 

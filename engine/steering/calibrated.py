@@ -50,7 +50,8 @@ class Calibrated(Controller):
     def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
         boosts = np.zeros((len(notches), *self.taste.shape), np.float32)
         for person, calibration in enumerate(self._calibrations):
-            boosts[:, person, calibration.candidates.rows] = calibration.boosts(notches)
+            for everywhere, own in zip(boosts[:, person], calibration.boosts(notches), strict=True):
+                everywhere[calibration.candidates.rows] = own
         return dict(zip(notches, boosts, strict=True))
 
     @cached_property
@@ -74,7 +75,9 @@ class Calibrated(Controller):
                     plausible[best_within(self.caps, scores, FEWEST_CANDIDATES)] = True
             rest = best_within(self.caps, scores, SHOWN)
             plausible[rest] = False
-            others = best_first(np.where(plausible, scores, -np.inf), MOST_CANDIDATES - SHOWN)
+            others = plausible.nonzero()[0]
+            if len(others):
+                others = others[best_first(scores[others], MOST_CANDIDATES - SHOWN)]
             if self.caps:  # one whose author or series is full at rest stays out
                 others = others[self.caps.has_room(rest, others)]
             rows = np.concatenate([rest, others])

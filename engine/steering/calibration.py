@@ -22,6 +22,7 @@ from engine.steering.swaps import improved_by_swaps
 
 # The settings below one grow as the product of its notches, so more dials than this go by prices.
 MOST_JOINT_DIALS = 4
+MOST_FAMILIES_KEPT, MOST_CHOICES_KEPT = 32, 4_000
 
 Setting = tuple[tuple[Axis, int], ...]  # the dials that are off zero, and by how many presses
 
@@ -33,14 +34,17 @@ class Choice(NamedTuple):
 
 
 class Calibration:
+    """What it keeps follows from the setting alone and never changes, so threads may share it."""
+
     def __init__(self, candidates: Candidates, held: Sequence[Dial]) -> None:
         self.candidates, self._held = candidates, held
-        at_rest = Choice(np.arange(SHOWN), (), lambda: np.zeros((0, len(candidates.rows))))
-        self._choices: dict[Setting, Choice] = {(): at_rest}
+        self._at_rest = Choice(np.arange(SHOWN), (), lambda: np.zeros((0, len(candidates.rows))))
+        self._choices: dict[Setting, Choice] = {}
         self._families: dict[tuple[Axis, ...], tuple[Boosts, Plan]] = {}
 
     def boosts(self, notches: Notches) -> Floats:
         """Dials × candidates. A fractional notch lies between the whole ones on either side."""
+        self._keep_within_bounds()
         dials = list(notches)
         total = np.zeros((len(dials), len(self.candidates.rows)), np.float32)
         for share, whole in _corners(notches):
@@ -50,27 +54,33 @@ class Calibration:
 
     def counts(self, notches: Mapping[Dial, int], dial: Dial) -> bool:
         """Whether the last press of `dial` moved the list's score on it."""
+        self._keep_within_bounds()
         setting = _setting(notches)
         at = next(n for n, (axis, _) in enumerate(setting) if axis.dial is dial)
         now, before = self._choice(setting), self._choice(_one_press_less(setting, at))
         if now is before:
             return False
         tag = self.candidates.tag(setting[at][0])
-        return bool(tag[now.listed].mean() - tag[before.listed].mean() > LEAST_RISE / 2)
+        return bool(tag[now.listed].sum() - tag[before.listed].sum() > SHOWN * LEAST_RISE / 2)
+
+    def _keep_within_bounds(self) -> None:
+        if len(self._families) > MOST_FAMILIES_KEPT or len(self._choices) > MOST_CHOICES_KEPT:
+            self._families, self._choices = {}, {}
+            self.candidates = self.candidates.afresh()
 
     def _choice(self, setting: Setting) -> Choice:
-        if len(self.candidates.rows) <= SHOWN:
-            setting = ()
-        if setting not in self._choices:
+        if not setting or len(self.candidates.rows) <= SHOWN:
+            return self._at_rest
+        if (choice := self._choices.get(setting)) is None:
             solve = self._by_prices if len(setting) > MOST_JOINT_DIALS else self._against_below
-            self._choices[setting] = solve(setting)
-        return self._choices[setting]
+            choice = self._choices.setdefault(setting, solve(setting))
+        return choice
 
     def _against_below(self, setting: Setting) -> Choice:
         axes, presses = zip(*setting, strict=True)
         boosts, plan = self._family(axes)
         below = [self._choice(_one_press_less(setting, at)) for at in range(len(axes))]
-        standing = boosts.measure(np.stack([choice.listed for choice in below]))
+        standing = boosts.measure(np.array([choice.listed for choice in below]))
         goal = plan.goal(presses, standing.rise.diagonal())
         number, faults = goal.best(boosts.outcomes)
 
@@ -92,10 +102,10 @@ class Calibration:
         return Choice(best_first(self.candidates.taste + boosts().sum(0), SHOWN), axes, boosts)
 
     def _family(self, axes: tuple[Axis, ...]) -> tuple[Boosts, Plan]:
-        if axes not in self._families:
+        if (family := self._families.get(axes)) is None:
             boosts = Boosts(self.candidates, axes, self._still_held(axes))
-            self._families[axes] = boosts, Plan(boosts.outcomes, axes)
-        return self._families[axes]
+            family = self._families.setdefault(axes, (boosts, Plan(boosts.outcomes, axes)))
+        return family
 
     def _still_held(self, axes: tuple[Axis, ...]) -> list[Dial]:
         """Turning a dial lets go of it."""

@@ -10,6 +10,7 @@ import numpy as np
 from engine.arrays import TINY, Floats, unit
 from engine.model.directions import Dial
 from engine.model.space import ItemSpace
+from engine.scoring.once import once_for_each
 from engine.scoring.scorer import Als
 from engine.steering.controller import Controller, Notches, turned
 
@@ -36,12 +37,12 @@ class Classic(Controller):
         return likeness
 
     def _taste(self) -> Floats:
-        return self.model.space.dots(self.home) * self._item_weights
+        space = self.model.space
+        return space.dots(self.home) * item_weights(space, self.options.similarity)
 
     def _boosts(self, notches: Notches) -> dict[Dial, Floats]:
-        for dial in notches.keys() - self._steps.keys():
-            self._steps[dial] = dial.sigma * dial.projection * self._item_weights
-        return {dial: float(notch) * self._steps[dial] for dial, notch in notches.items()}
+        similarity = self.options.similarity
+        return {dial: float(notch) * _step(dial, similarity) for dial, notch in notches.items()}
 
     def _scale(self, notches: Notches) -> Floats:
         lengths = np.linalg.norm(self.position(notches), axis=1)
@@ -53,14 +54,11 @@ class Classic(Controller):
     def _cold_start_scores(self) -> Floats:
         return self.model.radius * super()._cold_start_scores()
 
-    @cached_property
-    def _steps(self) -> dict[Dial, Floats]:
-        """What one notch of each dial adds, kept from its first use."""
-        return {}
 
-    @cached_property
-    def _item_weights(self) -> Floats:
-        return item_weights(self.model.space, self.options.similarity)
+@once_for_each
+def _step(dial: Dial, similarity: str | None) -> Floats:
+    """What one notch adds."""
+    return dial.sigma * dial.projection * item_weights(dial.space, similarity)
 
 
 def item_weights(space: ItemSpace, similarity: str | None) -> Floats:

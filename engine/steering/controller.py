@@ -1,7 +1,8 @@
 """What every controller shares: score = taste + one boost for each dial.
 
 The boosts follow from the notches alone, never from the order of the presses, and the sum lets a
-score be split into parts that add up. A controller keeps what it has solved, so it has one caller.
+score be split into parts that add up. What a built-in controller has solved it keeps, and
+never changes, so threads may share one.
 """
 
 from abc import ABC, abstractmethod
@@ -68,6 +69,7 @@ class Controller(ABC):
         if (strangers := self.users.histories.lengths == 0).any():
             taste[strangers] = self._cold_start_scores()
         self.users.exclude_seen(taste)
+        taste.flags.writeable = False
         return taste
 
     def scores(self, notches: Notches) -> Floats:

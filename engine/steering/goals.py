@@ -41,15 +41,14 @@ class Goal(NamedTuple):
     def best(self, outcomes: Outcomes) -> tuple[int, int]:
         """The list with the fewest faults and then the most merit, and its faults."""
         gained = outcomes.rise - self.floor
-        faults = (
-            FALL * (gained < -ROUNDING).sum(0)
-            + LOST_HOLD * ~_holds(outcomes)
-            + PAST_CAP * (outcomes.rise > self.cap).any(0)
-            + STALL * (gained < LEAST_RISE).sum(0)
-            + PAST_LEEWAY * (outcomes.rise > self.leeway).any(0)
-        )
+        faults = (FALL * (gained < -ROUNDING) + STALL * (gained < LEAST_RISE)).sum(0)
+        if outcomes.drift.any():
+            faults += LOST_HOLD * ~_holds(outcomes)
+        if len(gained) > 1:  # a dial alone has no cap
+            faults += PAST_CAP * (outcomes.rise > self.cap).any(0)
+            faults += PAST_LEEWAY * (outcomes.rise > self.leeway).any(0)
         merit = np.where(faults == faults.min(), self.merit(outcomes), -np.inf)
-        number = int(np.argmax(merit >= merit.max() - 1e-5))  # of equals, the least gain
+        number = int((merit >= merit.max() - 1e-5).argmax())  # of equals, the least gain
         return number, int(faults[number])
 
     def merit(self, outcomes: Outcomes) -> Floats:
@@ -98,11 +97,15 @@ class Plan:
 
 
 def _holds(outcomes: Outcomes) -> Bools:
-    held: Bools = _excess_drift(outcomes) == 0
+    held: Bools = outcomes.drift <= _allowed_drift(outcomes)
     return held
 
 
 def _excess_drift(outcomes: Outcomes) -> Floats:
-    allowed = np.maximum(MOST_DRIFT * outcomes.rise.max(0), SMALL_DRIFT)
-    excess: Floats = np.maximum(outcomes.drift - allowed, 0)
+    excess: Floats = np.maximum(outcomes.drift - _allowed_drift(outcomes), 0)
     return excess
+
+
+def _allowed_drift(outcomes: Outcomes) -> Floats:
+    allowed: Floats = np.maximum(MOST_DRIFT * outcomes.rise.max(0), SMALL_DRIFT)
+    return allowed

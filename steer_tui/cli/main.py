@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from engine import __version__
 from steer_tui.cli import (
+    batch_command,
     compare_command,
     data_commands,
     import_command,
@@ -36,6 +37,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("recommend")(recommend_command.recommend)
+app.command("batch")(batch_command.batch)
 app.command("show")(show_command.show)
 app.command("dials")(model_commands.dials)
 app.command("words")(words_command.words)
