@@ -81,7 +81,8 @@ def test_a_command_survives_being_written_down(done):
 
 
 def test_those_are_all_the_commands():
-    assert set(map(type, COMMANDS)) == kinds_of(command.Command) - {command.Change}
+    bases = {command.Change, command.OnName, command.OnTitle, command.OnText, command.OnNumber}
+    assert set(map(type, COMMANDS)) == kinds_of(command.Command) - bases
 
 
 def states(films, tmp_path, *lines):

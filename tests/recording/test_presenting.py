@@ -106,6 +106,6 @@ async def test_a_request_is_typed_out_and_a_click_skips_the_typing(films, tmp_pa
         assert "1/2" in me.lines[-1]
         await me.press("pagedown", "x", "pagedown")
         assert "Read as: scary" in me.text
-        await me.press("pageup", *["plus"] * 7, "pagedown")
+        await me.press("pageup", *["+"] * 7, "pagedown")
         await me.until(lambda: "Read as: scary" in me.text)
         assert "2/2 paused" in me.lines[-1]

@@ -99,7 +99,7 @@ async def test_replay_pauses_steps_changes_speed_and_hands_over(films, tmp_path)
         tmp_path, "caption Look\npause 600\nnudge scary +1\npause 600\nnudge scary +1\npause 0"
     )
     async with using(player(path, films)) as me:
-        await me.press("space", "plus", "p")
+        await me.press("space", "+", "p")
         assert all(words in me.text for words in ("Look", "paused", "speed 2×", "for Pixar"))
         await me.press("right")
         assert me.notch("scary") == 1
