@@ -77,8 +77,9 @@ def named_titles(
     model: "Recommender", liked: Iterable[str], unwanted: Iterable[str]
 ) -> dict[str, str]:
     """By id: what a request makes of each title that it names."""
-    sides = {"you liked": liked, "without": unwanted}
-    return {one: f"{how} {title_of(model, one)}" for how, ids in sides.items() for one in ids}
+    return {one: f"you liked {title_of(model, one)}" for one in liked} | {
+        one: f"without {bare_title(title_of(model, one))}" for one in unwanted
+    }
 
 
 def card_rows(facts: Mapping[str, Any]) -> dict[str, str]:

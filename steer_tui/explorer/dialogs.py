@@ -72,7 +72,7 @@ class Dialog(ModalScreen[Answer | None]):
             border-title-style: bold;
             border-subtitle-color: $foreground 66%;
         }
-        #note { color: $foreground 66%; }
+        #note { color: $foreground 66%; max-height: 14; }
         #note.-error { color: $error; }
         Input, Input:focus {
             height: 1;

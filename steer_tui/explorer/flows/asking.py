@@ -34,7 +34,7 @@ def _examples(host: Host) -> list[str]:
         return FILM_EXAMPLES
     dials = model.panel(persona)
     first, middle, last = dials[0], dials[len(dials) // 2], dials[-1]
-    examples = [f"a bit {first}", *[f"very {middle} but not {last}"] * (middle != last)]
+    examples = [f"a bit {first}", *[f"{middle} but not {last}"] * (middle != last)]
     if "year" in model.limit_names:
         examples.append(f"{middle}, nothing before 2000")
     if chosen := host.scene.chosen:

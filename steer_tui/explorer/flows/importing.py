@@ -11,11 +11,14 @@ from steer_tui.wording import count
 if TYPE_CHECKING:
     from engine import Imported  # the readers of exports would slow every start
 
+BRIEF = 150  # characters; a longer line of the summary is an account of columns
+
 
 async def import_history(host: Host) -> None:
     note = "The path of an export from Letterboxd, Goodreads, IMDb or the like. Or drop it here."
     path, imported = await ask_for_export(host, "Import your own history", note)
-    title, there = await name_to_save(host, "Save it as", " ".join(imported.summary()), "me")
+    counts_first = sorted(imported.summary(), key=lambda line: len(line) > BRIEF)
+    title, there = await name_to_save(host, "Save it as", " ".join(counts_first), "me")
     if there:
         await confirm_overwrite(host, f"a persona “{there.name}”")
     persona = imported.persona(title.lower(), replacing=there)

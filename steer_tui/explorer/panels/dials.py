@@ -9,6 +9,7 @@ from steer_tui.session.dial_commands import ChooseDial, Release, set_dial
 from steer_tui.wording import signed
 
 NOTICEABLE = 0.005
+LONG_TRACKS_FROM = 48
 HELD_WELL = 0.03  # a held dial that drifts further shows by how much
 
 
@@ -23,7 +24,8 @@ class DialControls(OnDials, Controls):
         name = scene.dials[n]
         notch, moved = query.notch(name), scene.listing.drift(name)
         ink = "hot" if name == scene.state.watched else "dial"
-        label = min(max(map(cell_len, scene.dials)), max(width - 25, 8), 20)
+        track = 20 if width >= LONG_TRACKS_FROM else 10  # at least; a long name gives way
+        label = min(max(map(cell_len, scene.dials)), max(width - track - 15, 8), 20)
         step = min(max((width - label - 15) // 10, 1), 3)
         change = Span(f"{moved_by(moved):>6}", ink if notch else "muted")
         if name in query.held and abs(moved.value) < HELD_WELL:
