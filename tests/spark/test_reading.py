@@ -48,12 +48,21 @@ def zipped_json(spark, shop):
     return samples.zipped(samples.book_genome(shop.parent / "books"))
 
 
-@pytest.mark.parametrize("saved", [untidy, parquet_parts, colons, zipped_json])
+def thumbs(spark, shop):
+    rows = [(user, item, (-1, 0, 1, 1, 1)[n % 5]) for n, (user, item, _) in enumerate(RATINGS)]
+    rows += [(*rows[0][:2], ""), ("NULL", *rows[2][1:]), ("\\N", *rows[2][1:])]
+    write(shop / "ratings.csv", "user,item,Thumbs (up/down)", rows)
+    return shop
+
+
+@pytest.mark.parametrize("saved", [untidy, parquet_parts, colons, zipped_json, thumbs])
 def test_the_same_dataset_as_without_spark(spark, shop, saved):
     folder = saved(spark, shop)
     found, expected = read_on(spark, folder), read(folder)
     assert contents(found) == contents(expected)
     assert found.dropped == expected.dropped
+    assert found.account["Ratings"] == expected.account["Ratings"]
+    assert found.disliked_by(0) == expected.disliked_by(0)
     assert found.full_counts.users == expected.n_users
 
 
