@@ -80,7 +80,7 @@ def offered_tags(model: Model) -> list[str]:
     for at in sorted(range(len(names)), key=precedence):
         if not any(same(at, other) for other in kept):
             kept.append(at)
-    return [names[at] for at in sorted(kept)]
+    return sorted((names[at] for at in sorted(kept)), key=recipe.is_adult)
 
 
 def adult_dials(model: Model) -> list[str]:
