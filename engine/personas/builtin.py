@@ -1,5 +1,7 @@
 """The personas that come with a data set: the recipe's, or real users where it names none."""
 
+from math import isnan
+
 import numpy as np
 
 from engine.arrays import unit
@@ -30,10 +32,9 @@ def built_in_personas(model: Model) -> list[Persona]:
 def user_persona(dataset: Dataset, user: int) -> Persona:
     """One of the data set's own users, best-rated titles first."""
     rows, stars = dataset.histories.items_of(user), dataset.histories.stars_of(user)
-    history = tuple(
-        Entry(dataset.catalogue.ids[rows[n]], None if np.isnan(stars[n]) else float(stars[n]))
-        for n in np.argsort(-stars, kind="stable")
-    )
+    ids, order = dataset.catalogue.ids, np.argsort(-stars, kind="stable")
+    pairs = zip(rows[order].tolist(), stars[order].tolist(), strict=True)
+    history = tuple(Entry(ids[row], None if isnan(given) else given) for row, given in pairs)
     user_id = dataset.user_ids[user]
     disliked = tuple(Entry(item_id, 0.0) for item_id in dataset.disliked_by(user))
     about = "A real user of this data."

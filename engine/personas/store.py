@@ -156,7 +156,7 @@ class JsonStore(Generic[Saved]):
 
     def _paths(self) -> dict[str, Path]:
         """Those filed under this catalogue, and those left behind when its folder moved."""
-        folder = self._folder()
+        folder: Path = self._folder()
         if not os.path.isdir(folder.parent):  # noqa: PTH112 (never raises)
             return {}
         elsewhere = (p for p in folder.parent.glob(f"{BY_PATH}*/*.json") if p.parent != folder)
