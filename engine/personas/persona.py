@@ -42,7 +42,9 @@ class Persona:
             entries = several(name, getattr(self, name), Entry, "a list of Entry")
             object.__setattr__(self, name, tuple(entries))
         for name in LISTS:
-            object.__setattr__(self, name, tuple(texts(name, getattr(self, name))))
+            object.__setattr__(
+                self, name, tuple(several(name, getattr(self, name), str, "a list of texts"))
+            )
 
     @classmethod
     def parse(cls, document: dict[str, Any]) -> Self:

@@ -16,10 +16,10 @@ ME = Persona("me", "Me", history=(Entry("20"),))
 WRONG = [
     (3, r"\b(int|float|bool)\b"),
     (2.5, r"\bfloat\b"),
-    ("5", r"^(str|[^\[]*\| str)\b|Iterable\[str"),
+    ("5", r"^(str|[^\[]*\| str)\b|Iterable\[str|\bobject\b"),
     (None, r"\bNone\b"),
-    ([1], r"Iterable\[(str \| int|float)"),
-    ({1: 1}, r"Iterable\[str \| int|^collections.abc.Mapping\[str, str"),
+    ([1], r"Iterable\[(str \| int|float|int)"),
+    ({1: 1}, r"Iterable\[(str \| )?int|^collections.abc.Mapping\[str, str"),
     (b"x", "^$"),
     (np.ones(2), "^$"),
     (object(), "^$"),
@@ -85,8 +85,14 @@ def outcomes(function, sound):
         needed["persona"] = ME
     for name, parameter in parameters.items():
         annotation = inspect.formatannotation(parameter.annotation).replace("Optional", "None")
-        rest = {**needed, "persona": None} if name in ("user", "like", "history") else needed
+        rest = (
+            {**needed, "persona": None}
+            if name in ("user", "like", "history") and "persona" in needed
+            else needed
+        )
         for value, allowed in WRONG:
+            if value is parameter.default:
+                continue
             if re.search(allowed, annotation) or as_in_the_first_release(function, name, value):
                 continue
             try:
