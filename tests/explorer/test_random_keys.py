@@ -23,7 +23,7 @@ SIZES = [(80, 24), (160, 50), (124, 30), (100, 30), (60, 16), (20, 6), (1, 1), (
 
 
 @pytest.mark.parametrize(
-    ("seed", "persona", "steps"), [(1, "reader", 100), (2, "wisher", 120), (3, "everything", 50)]
+    ("seed", "persona", "steps"), [(1, "reader", 100), (2, "wisher", 120), (3, "everything", 70)]
 )
 async def test_random_keys(
     planted_model, planted_build, tmp_path, monkeypatch, seed, persona, steps
