@@ -199,14 +199,15 @@ class Recommender(Lookups):
         request, for_all, hold, where = self._asked(ask, for_all, hold, where, [])
         options = RerankOptions(
             variety=arguments.number(variety),
-            popularity=arguments.number(popularity) or request.popularity,
+            popularity=arguments.number(popularity),
             similarity=similarity,
             placement=placement,
-            per_author=arguments.at_most(per_author),
+            per_author=per_author,
             per_series=per_series,
             taste=taste,
             in_order=in_order,
         )
+        options = replace(options, popularity=options.popularity or request.popularity)
         kind, notes, people = controller_for(steering)[1], list(request.notes), self._people
         model = self._built.model if kind.needs_ratings else self._model
         finder, only = self._finder(None, model), chosen_ids(among, None)

@@ -17,7 +17,7 @@ from engine.ranking.eligibility import Eligibility
 from engine.ranking.items import DIGITS, items_of, measured_mean
 from engine.ranking.listing import Listing, listing
 from engine.ranking.slopes import slopes
-from engine.ranking.why import explanation
+from engine.ranking.why import explanation, reason
 from engine.ranking.why_not import why_not
 from engine.results import DialSlopes, Explanation, Item, Recommendation, WhyNot
 from engine.scoring.group import OWN_TOP, Group, fit
@@ -80,12 +80,19 @@ class Ranker:
 
     def explain(self, item_id: str, dials: Dials | None = None) -> Explanation:
         """Why one title scores as it does, whether it is listed or not."""
+        return explanation(self._controller, *self._to_explain(item_id, dials))
+
+    def reason(self, item_id: str, dials: Dials | None = None) -> str:
+        """The one sentence of `explain`, for a fraction of its work."""
+        return reason(self._controller, *self._to_explain(item_id, dials))
+
+    def _to_explain(self, item_id: str, dials: Dials | None) -> tuple[Notches, int, Listing]:
         check_type("item_id", item_id, str)
         notches, row = self._dials.notches(dials), self._model.dataset.modelled_row(item_id)
         listed = self._listing(notches, 10)
         if row is None or listed.scores[row] == -np.inf:
             raise SteerError(f"The item “{item_id}” has no score here.", "`why_not` says why.")
-        return explanation(self._controller, notches, row, listed)
+        return notches, row, listed
 
     def why_not(
         self, item_id: str, dials: Dials | None = None, *, among: Iterable[str], top: int = 10

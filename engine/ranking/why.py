@@ -19,23 +19,35 @@ STANDS_OUT = 0.5  # the share of the list that a title must pass on a dial, for 
 
 def explanation(controller: Controller, notches: Notches, row: int, listed: Listing) -> Explanation:
     model, parts = controller.model, controller.breakdown(notches, 0, row)
-    support = np.maximum(controller.support(0, row), 0)
-    history = controller.users.histories.items_of(0)
-    most = [n for n in np.argsort(-support, kind="stable")[:SHOWN] if support[n] > 0]
-    titles = model.dataset.catalogue.titles
+    behind = _behind(controller, row)
     return Explanation(
         # Scores are summed in single precision. Taste takes the rounding, so the parts add up.
         taste=float(listed.scores[row]) - parts.popularity - sum(parts.dials.values()),
         popularity=parts.popularity,
         dials=parts.dials,
-        history=_related(model, ((history[n], float(support[n] / support.sum())) for n in most)),
+        history=_related(model, behind),
         tags=_highest_tags(model, row),
         neighbours=_related(model, model.space.neighbours(row, SHOWN)),
-        reason=_reason([titles[history[n]] for n in most[:2]], notches, row, listed.rows),
+        reason=_reason(model, behind, notches, row, listed.rows),
     )
 
 
-def _reason(liked: list[str], notches: Notches, row: int, listed: list[int]) -> str:
+def reason(controller: Controller, notches: Notches, row: int, listed: Listing) -> str:
+    return _reason(controller.model, _behind(controller, row), notches, row, listed.rows)
+
+
+def _behind(controller: Controller, row: int) -> list[tuple[int, float]]:
+    """The rows of the history that speak most for it, and each one's share."""
+    support = np.maximum(controller.support(0, row), 0)
+    history = controller.users.histories.items_of(0)
+    most = [n for n in np.argsort(-support, kind="stable")[:SHOWN] if support[n] > 0]
+    return [(history[n], float(support[n] / support.sum())) for n in most]
+
+
+def _reason(
+    model: Model, behind: list[tuple[int, float]], notches: Notches, row: int, listed: list[int]
+) -> str:
+    liked = [model.dataset.catalogue.titles[own] for own, _ in behind[:2]]
     because = (
         f"Because you liked {' and '.join(map(bare, liked))}" if liked else "Many have seen it"
     )

@@ -5,7 +5,8 @@ import numpy as np
 from engine.arrays import NO_ITEM, TINY, Floats
 from engine.model.profiles import TagProfiles
 from engine.scoring.aversion import YEAR_WEIGHT, dislike, years_too_old
-from engine.scoring.familiarity import familiarity
+from engine.scoring.familiarity import Familiarity, familiarity
+from engine.scoring.once import once_for_each
 from engine.scoring.scorer import PLAUSIBLE, SURE, Als, Scorer, Taste, on_log_scale
 from engine.scoring.users import UserBatch
 
@@ -71,12 +72,22 @@ class Hybrid(Scorer):
         """The prediction's part goes by its own shares, and familiarity's by likeness in tags."""
         history, profiles = users.histories.items_of(person), _profiles(users)
         predicted = self._predictor.support(users, person, row)
-        if (found := familiarity(profiles, history)) is None:
+        if (found := _familiarity_of(users, person)) is None:
             return predicted
-        on_ratings = on_log_scale(self._predictor.predict(users), users)[person, row]
+        on_ratings = _on_ratings(users, self._predictor)[person, row]
         alike = _shares(profiles.vectors[history] @ profiles.vectors[row])
         support: Floats = max(on_ratings, 0) * _shares(predicted) + found.bonus[row] * alike
         return support
+
+
+@once_for_each
+def _familiarity_of(users: UserBatch, person: int) -> Familiarity | None:
+    return familiarity(_profiles(users), users.histories.items_of(person))
+
+
+@once_for_each
+def _on_ratings(users: UserBatch, predictor: Scorer) -> Floats:
+    return on_log_scale(predictor.predict(users), users)
 
 
 def _profiles(users: UserBatch) -> TagProfiles:

@@ -1,18 +1,18 @@
 """Each item's three highest cosines to a history, by a knockout tournament over all items at once.
 
-Sorting a short row for each of thousands of items takes five times as long.
+Sorting a short row for each of thousands of items takes three times as long.
 """
 
 import numpy as np
 
 from engine.arrays import Floats
 
-CELLS_AT_ONCE = 160_000  # of cosines, so that they stay in the processor's cache
+CELLS_AT_ONCE = 120_000  # of cosines, so that they stay in the processor's cache
 
 
 def mean_of_nearest_three(history: Floats, items: Floats) -> Floats:
     """`history` is titles × dimensions, and `items` dimensions × items."""
-    width = max(CELLS_AT_ONCE // len(history), 1)
+    width = 64 * max(CELLS_AT_ONCE // len(history) // 64, 1)  # whole cache lines
     blocks = (history @ items[:, start : start + width] for start in range(0, len(items.T), width))
     finalists = np.hstack([_finalists(cosines) for cosines in blocks])
     podium: list[Floats] = []

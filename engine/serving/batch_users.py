@@ -6,7 +6,7 @@ from numbers import Integral
 from os import PathLike
 from pathlib import Path
 
-from engine.checks import plain, wrong_type
+from engine.checks import ids_in, plain, wrong_type
 from engine.data.columns import SPELLINGS
 from engine.data.dataset import Dataset
 from engine.data.ids import UNKNOWN, rows_of, tidy_id
@@ -14,7 +14,7 @@ from engine.data.text import clean, shortened
 from engine.errors import SteerError
 from engine.model.model import Model
 from engine.ranking.dials import Dials
-from engine.serving.given import Id, ids_in
+from engine.serving.given import Id
 from engine.steering.controller import MOST_NOTCHES
 
 DIAL_PREFIX = "dial:"  # of a column that turns any word or phrase

@@ -142,7 +142,7 @@ class Boosts:
         wanted = self._mixes[:, : len(axes)] @ self._terms
         penalty = self._mixes[:, len(axes) :] @ self._excess(wanted[0])
         self._boosts = np.maximum(wanted - penalty, 0)
-        lists = np.sort(np.concatenate([self._lists(boost) for boost in self._boosts]))
+        lists = np.sort(self._lists(self._boosts))
         # Many a gain gives the same list as the one before it.
         self._distinct = np.append(True, (lists[1:] != lists[:-1]).any(1)).nonzero()[0]
         self.lists: Ints = lists[self._distinct]  # of places among the candidates
@@ -187,11 +187,12 @@ class Boosts:
         held = 1 + len(self.axes)
         return Outcomes(sums[0], sums[1:held], np.abs(sums[held:]).max(0, initial=0))
 
-    def _lists(self, boost: Floats) -> Ints:
-        near = _contenders(boost)
+    def _lists(self, boosts: Floats) -> Ints:
+        """For each mix and then each gain, a row."""
+        near = _contenders(boosts)
         places = self._lifted[near]
-        lowered = -self._taste[places] - self._gains[:, None] * boost[near]
-        lists: Ints = places[lowered.argpartition(SHOWN - 1)[:, :SHOWN]]
+        lowered = -self._taste[places] - self._gains[:, None] * boosts[:, None, near]
+        lists: Ints = places[lowered.reshape(-1, len(near)).argpartition(SHOWN - 1)[:, :SHOWN]]
         return lists
 
     def _excess(self, wanted: Floats) -> Floats:
@@ -199,7 +200,7 @@ class Boosts:
         if not len(self._held):
             return self._held[:, self._lifted]
         rest = self._held[:, :SHOWN].mean(1, keepdims=True)
-        dragged = self._held[:, self._lists(wanted)].mean((1, 2))[:, None] - rest
+        dragged = self._held[:, self._lists(wanted[None])].mean((1, 2))[:, None] - rest
         beyond = np.where(dragged < 0, -1, 1) * (self._held[:, self._lifted] - rest)
         excess: Floats = np.maximum(beyond + HOLD_MARGIN, 0).astype(np.float32)
         return excess
@@ -217,16 +218,16 @@ def _terms(tags: Floats) -> Floats:
     return terms
 
 
-def _contenders(boost: Floats) -> Ints:
-    """Of titles in order of taste, those that some gain could list, and few others.
+def _contenders(boosts: Floats) -> Ints:
+    """Of titles in order of taste, those that some mix and gain could list, and few others.
 
     A title with ten ahead of it in both taste and boost never gets there.
     """
-    kept = np.arange(min(3 * SHOWN, len(boost)))
+    kept = np.arange(min(3 * SHOWN, boosts.shape[1]))
     start = len(kept)
-    while start < len(boost):
-        (leading := boost[kept]).sort()
-        ahead = boost[start : 4 * start] > leading[-SHOWN]
+    while start < boosts.shape[1]:
+        (leading := boosts.take(kept, 1)).sort()
+        ahead = (boosts[:, start : 4 * start] > leading[:, -SHOWN, None]).any(0)
         kept = np.concatenate([kept, start + ahead.nonzero()[0]])
         start *= 4
     return kept

@@ -147,3 +147,9 @@ def test_goodbooks_neighbours_make_sense(shared, home):
     for title, author in (("The Shining", "Stephen King"), ("Pride and Prejudice", "Jane Austen")):
         nearest = books.ranker("nobody").explain(books.find(title).id).neighbours
         assert [books.title(related.id).author for related in nearest].count(author) >= 2
+
+
+def test_the_reason_alone_is_that_of_the_explanation(films):
+    ranker, dials = films.ranker("pixar"), {"scary": 3}
+    items = ranker.recommend(dials, explain=True).items
+    assert [ranker.reason(i.id, dials) for i in items] == [i.explanation.reason for i in items]

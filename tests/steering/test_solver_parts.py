@@ -81,7 +81,7 @@ def test_only_the_last_notch_may_go_past_the_joint_room(plan):
 def test_no_title_outside_the_contenders_can_be_listed(seed):
     random = np.random.default_rng(seed)
     taste, boost = -np.sort(random.standard_normal(2000)), random.random(2000) ** 4
-    kept = _contenders(boost)
+    kept = _contenders(boost[None])
     assert len(kept) < 200
     for gain in np.geomspace(0.1, 100, 20):
         assert set(best_first(taste + gain * boost, 10)) <= set(kept)
