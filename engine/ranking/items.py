@@ -33,7 +33,7 @@ def items_of(dataset: Dataset, now: Listing, rest: Listing, shown: list[Dial]) -
         dict(zip(names, own, strict=True)) for own in known.tolist()
     ]
     estimates: list[dict[str, float]] = [{} for _ in now.rows]
-    for place, at in np.argwhere(np.isnan(known)).tolist():
+    for place, at in zip(*np.isnan(known).nonzero(), strict=True):
         tags[place][names[at]] = None
         estimates[place][names[at]] = round(float(shown[at].estimate[rows[place]]), DIGITS)
     n_rated, scores = dataset.n_rated, now.scores[rows].tolist()

@@ -7,10 +7,12 @@ import numpy as np
 
 from engine.arrays import NO_ITEM, Floats
 from engine.errors import SteerError
+from engine.scoring.once import once_for_each
 from engine.steering.controller import Controller, Notches
 from engine.steering.retrieval import retrieve
 
 MOST_LISTED = 10_000
+LONGEST_KEPT = 20  # of the lists at rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,24 @@ def checked_top(top: int) -> int:
 
 
 def listing(controller: Controller, notches: Notches, top: int) -> Listing:
-    top, scores = checked_top(top), controller.scores(notches)
+    top = checked_top(top)
+    if not notches and top <= LONGEST_KEPT:
+        return _listed_at_rest(controller, top)
+    return _listed(controller, controller.scores(notches), top)
+
+
+@once_for_each
+def _listed_at_rest(controller: Controller, top: int) -> Listing:
+    return _listed(controller, _scores_at_rest(controller), top)
+
+
+@once_for_each
+def _scores_at_rest(controller: Controller) -> Floats:
+    scores = controller.scores({})
+    scores.flags.writeable = False
+    return scores
+
+
+def _listed(controller: Controller, scores: Floats, top: int) -> Listing:
     listed = retrieve(controller.model, scores, top, controller.options)[0].tolist()
     return Listing([row for row in listed if row != NO_ITEM], scores[0])

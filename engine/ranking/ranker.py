@@ -1,4 +1,4 @@
-"""A Ranker answers for one person or group, and keeps what it has solved: it has one caller."""
+"""A Ranker answers for one person or group. Its controller keeps what has been solved."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -39,7 +39,6 @@ class Ranker:
         self._controller, self._model, self._steering = controller, controller.model, steering
         self._people, self._eligibility = people, eligibility
         self._dials, self._tags = dials, tags
-        self._at_rest: dict[int, Listing] = {}
 
     def recommend(
         self,
@@ -54,7 +53,8 @@ class Ranker:
         notches, controller = self._dials.notches(dials), self._controller
         refuse_turning_held(controller.held, notches)
         watched = self._watched(watch)
-        now, rest = self._listing(notches, top), self._listing({}, top)
+        now = self._listing(notches, top)
+        rest = self._listing({}, top) if notches else now
         named = map(self._dials.get, [*self._tags, *dial_names("tags", tags)])
         shown = list(dict.fromkeys([watched, *named, *notches, *controller.held]))
         items = items_of(self._model.dataset, now, rest, shown)
@@ -148,12 +148,9 @@ class Ranker:
         return others | self._dials.notches({dial: notch})
 
     def _listing(self, notches: Notches, top: int) -> Listing:
-        if notches:
-            return listing(self._controller, notches, top)
-        check_type("top", top, int)
-        if top not in self._at_rest:
-            self._at_rest[top] = listing(self._controller, {}, top)
-        return self._at_rest[top]
+        if not notches:
+            check_type("top", top, int)
+        return listing(self._controller, notches, top)
 
     @cached_property
     def _own_ranks(self) -> Ints:

@@ -8,7 +8,7 @@ tags. So no title without them can enter a list, such as to balance a mean.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -146,12 +146,15 @@ class Boosts:
         # Many a gain gives the same list as the one before it.
         self._distinct = np.append(True, (lists[1:] != lists[:-1]).any(1)).nonzero()[0]
         self.lists: Ints = lists[self._distinct]  # of places among the candidates
-        self.listable = np.flatnonzero(np.bincount(self.lists.ravel()))
         # A list's outcome is the sum of these columns over its titles.
         tags = np.concatenate([self._tags, self._held]).astype(float)
         centred = tags - tags[:, :SHOWN].mean(1, keepdims=True)
         self._parts = (np.concatenate([self._taste[None], centred]) / SHOWN).astype(np.float32)
         self.outcomes = self.measure(self.lists)
+
+    @cached_property
+    def listable(self) -> Ints:
+        return np.flatnonzero(np.bincount(self.lists.ravel()))
 
     def measure(self, lists: Ints) -> Outcomes:
         return self._outcomes(self._parts.take(lists.T, 1).sum(1))

@@ -49,7 +49,8 @@ class Calibration:
         total = np.zeros((len(dials), len(self.candidates.rows)), np.float32)
         for share, whole in _corners(notches):
             choice = self._choice(_setting(whole))
-            total[[dials.index(axis.dial) for axis in choice.axes]] += share * choice.boosts()
+            for axis, boost in zip(choice.axes, choice.boosts(), strict=True):
+                total[dials.index(axis.dial)] += share * boost
         return total
 
     def counts(self, notches: Mapping[Dial, int], dial: Dial) -> bool:

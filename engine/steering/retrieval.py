@@ -4,26 +4,25 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import NO_ITEM, TINY, Floats, Ints, best_first, top_rows
+from engine.arrays import NO_ITEM, TINY, Floats, Ints, best_first
 from engine.model.model import Model
 from engine.model.space import ItemSpace
 from engine.steering.caps import Caps, caps_of
 from engine.steering.options import RerankOptions
 
 MMR_POOL = 100
+LANES = 256
 MOST_IN_A_TABLE = 1_000  # a table of cosines is quicker, but grows with the square of the pool
 
 
 def retrieve(model: Model, scores: Floats, top: int, options: RerankOptions) -> Ints:
     """People × top rows, best first, padded with NO_ITEM."""
     size = max(top, MMR_POOL) if options.variety else top
-    if (caps := caps_of(model.dataset, options.per_author, options.per_series)) is None:
-        pools = top_rows(scores, size)
-    else:
-        pools = np.full((len(scores), size), NO_ITEM)
-        for pool, row in zip(pools, scores, strict=True):
-            kept = best_within(caps, row, size)
-            pool[: len(kept)] = kept
+    caps = caps_of(model.dataset, options.per_author, options.per_series)
+    pools = np.full((len(scores), size), NO_ITEM)
+    for pool, row in zip(pools, scores, strict=True):
+        kept = best_within(caps, row, size)
+        pool[: len(kept)] = kept
     return _diverse(model, scores, pools, top, options.variety) if options.variety else pools
 
 
@@ -31,11 +30,21 @@ def best_within(caps: Caps | None, scores: Floats, size: int) -> Ints:
     """The best `size` items, skipping those whose author or series has had its share."""
     depth = size if caps is None else 4 * size
     while True:
-        best = best_first(scores, depth)
+        best = best_few(scores, depth)
         kept = best if caps is None else best[caps.of(best).within()]
         if len(kept) >= size or len(best) < depth:
             return kept[:size]
         depth *= 4
+
+
+def best_few(scores: Floats, count: int) -> Ints:
+    """As `best_first`, but sooner: the best of `count` lanes are a floor for the best of all."""
+    if 4 * count > LANES or len(scores) < 4 * LANES:
+        return best_first(scores, count)
+    leaders = scores[: len(scores) // LANES * LANES].reshape(-1, LANES).max(0)
+    leaders.sort()
+    rows = (scores >= leaders[-count]).nonzero()[0]
+    return rows[best_first(scores[rows], count)]
 
 
 def _diverse(model: Model, scores: Floats, pools: Ints, top: int, variety: float) -> Ints:

@@ -5,6 +5,7 @@ import pytest
 
 from engine.arrays import best_first
 from engine.scoring import familiarity, nearest
+from engine.steering.retrieval import best_few
 
 
 @pytest.mark.parametrize("length", [*range(1, 16), 50, 101, 300])
@@ -28,9 +29,10 @@ def test_common_ground_is_as_marked_as_a_look_at_every_tag_says(film_build):
     assert min(strengths) == 0 and max(strengths) == 1
 
 
-@pytest.mark.parametrize(("levels", "count"), [(5, 10), (5, 900), (10**6, 10), (10**6, 900)])
-def test_the_best_are_those_of_a_stable_sort(levels, count):
-    scores = np.random.default_rng(0).integers(levels, size=500).astype(np.float32)
-    scores[::7] = -np.inf
+@pytest.mark.parametrize(("levels", "count"), [(5, 10), (5, 3000), (10**6, 10), (10**6, 3000)])
+@pytest.mark.parametrize("allowed", [3, 1500])
+def test_the_best_are_those_of_a_stable_sort(levels, count, allowed):
+    scores = np.random.default_rng(0).integers(levels, size=2000).astype(np.float32)
+    scores[:-allowed] = -np.inf
     plain = [row for row in np.argsort(-scores, kind="stable") if scores[row] > -np.inf]
-    assert best_first(scores, count).tolist() == plain[:count]
+    assert best_first(scores, count).tolist() == best_few(scores, count).tolist() == plain[:count]
