@@ -22,14 +22,19 @@ class _Volume(NamedTuple):
 
 class _Shelves(NamedTuple):
     series: list[list[_Volume]]
+    series_of: dict[int, int]  # for a row, its place in `series`
+    unread: dict[int, Obstacle]  # for someone who has begun none of them
     editions: list[list[int]]  # the rows of one work, the best known first
 
 
 def out_of_order(dataset: Dataset, seen: Collection[int]) -> dict[int, Obstacle]:
     """The rows that someone who has `seen` these should not be offered yet, or again."""
-    shelves, found = _shelves(dataset), dict[int, Obstacle]()
-    for volumes in shelves.series:
-        found |= _in_series(volumes, seen, dataset.n_items)
+    shelves = _shelves(dataset)
+    found = dict(shelves.unread)
+    for begun in {shelves.series_of[row] for row in seen if row in shelves.series_of}:
+        for volume in shelves.series[begun]:
+            found.pop(volume.row, None)
+        found |= _in_series(shelves.series[begun], seen, dataset.n_items)
     for rows in shelves.editions:
         if (read := next((row for row in rows if row in seen), None)) is not None:
             found |= dict.fromkeys(
@@ -81,8 +86,12 @@ def _shelves(dataset: Dataset) -> _Shelves:
             series[spelling(str(name))].append(_Volume(row, part, max(float(last or 0), part)))
         if has_editions and (author := catalogue.author(row)):
             works[title_key(bare(title)), author, part].append(row)
+    ordered = [sorted(volumes, key=lambda volume: volume[1:]) for volumes in series.values()]
+    unread = (_in_series(volumes, (), dataset.n_items) for volumes in ordered)
     return _Shelves(
-        [sorted(volumes, key=lambda volume: volume[1:]) for volumes in series.values()],
+        ordered,
+        {volume.row: place for place, volumes in enumerate(ordered) for volume in volumes},
+        {row: obstacle for found in unread for row, obstacle in found.items()},
         [
             sorted(rows, key=lambda row: -counts[row] if row < len(counts) else 1)
             for rows in works.values()
