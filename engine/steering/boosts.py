@@ -231,7 +231,7 @@ def _contenders(boosts: Floats) -> Ints:
     while start < boosts.shape[1]:
         (leading := boosts.take(kept, 1)).sort()
         ahead = (boosts[:, start : 4 * start] > leading[:, -SHOWN, None]).any(0)
-        kept = np.concatenate([kept, start + ahead.nonzero()[0]])
+        kept = np.concatenate([kept, start + np.flatnonzero(ahead)])
         start *= 4
     return kept
 

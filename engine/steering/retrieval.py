@@ -43,7 +43,7 @@ def best_few(scores: Floats, count: int) -> Ints:
         return best_first(scores, count)
     leaders = scores[: len(scores) // LANES * LANES].reshape(-1, LANES).max(0)
     leaders.sort()
-    rows = (scores >= leaders[-count]).nonzero()[0]
+    rows: Ints = (scores >= leaders[-count]).nonzero()[0]
     return rows[best_first(scores[rows], count)]
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import engine
@@ -67,3 +68,13 @@ def test_a_model_that_is_let_go_is_freed(film_build):
     gc.collect()
     gc.collect()
     assert space() is None
+
+
+def test_threads_may_press_for_one_person_while_what_is_kept_is_dropped(film_build, monkeypatch):
+    settings = [{"scary": a, "funny": b, "dark": a - b} for a in range(-2, 3) for b in range(3)] * 3
+    serial, shared = Recommender(film_build), Recommender(film_build)
+    expected = [serial.recommend(user="3", dials=dials) for dials in settings]
+    monkeypatch.setattr(calibration, "MOST_FAMILIES_KEPT", 4)
+    with ThreadPoolExecutor(8) as threads:
+        found = threads.map(lambda dials: shared.recommend(user="3", dials=dials), settings)
+    assert list(found) == expected
