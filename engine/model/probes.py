@@ -130,13 +130,17 @@ def _fit_together(
     found.cosine_to_means[tags] = (unit(means_apart) * found.vectors[tags]).sum(1)
 
 
+def _auc(high: Floats, low: Floats) -> float:
+    """The share of pairs in order (Mann and Whitney). scikit-learn's checks take seconds in all."""
+    low = np.sort(low)
+    beaten = low.searchsorted(high, "left").sum() + low.searchsorted(high, "right").sum()
+    return float(beaten / (2 * len(high) * len(low)))
+
+
 def _grade(guesses: Floats, high: Bools, low: Bools, folds: list[slice]) -> tuple[float, float]:
     """Mean AUC over the folds, and its SE."""
-    from sklearn.metrics import auc, roc_curve
-
-    graded = high | low
     areas = [
-        auc(*roc_curve(high[fold][graded[fold]], guesses[fold][graded[fold]])[:2])
+        _auc(guesses[fold][high[fold]], guesses[fold][low[fold]])
         for fold in folds
         if high[fold].any() and low[fold].any()
     ]
