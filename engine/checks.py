@@ -27,7 +27,7 @@ _KINDS: dict[Any, tuple[Any, str]] = {
 
 def check_type(name: str, value: object, kind: Any) -> None:
     """`kind` is a class or a union of classes."""
-    if type(value) is kind:
+    if type(value) is kind or type(value) in getattr(kind, "__args__", ()):
         return
     kinds = [_KINDS.get(one, (one, f"a {one.__name__}")) for one in get_args(kind) or [kind]]
     if not any(isinstance(plain(value), classes) for classes, _ in kinds):
@@ -58,6 +58,8 @@ def texts(name: str, value: object) -> list[str]:
     """One text, or any number of them, as a list."""
     if isinstance(value, str):
         return [value]
+    if type(value) in (list, tuple) and not value:  # as most are, in every call
+        return []
     return several(name, value, str, "text, or a list of texts")
 
 
