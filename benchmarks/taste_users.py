@@ -7,6 +7,7 @@ from time import process_time
 import numpy as np
 from sklearn.metrics import ndcg_score
 
+from benchmarks.taste_setups import Setup
 from engine.arrays import Bools, Floats, Ints, best_first
 from engine.data.dataset import Histories
 from engine.model.directions import Dial
@@ -14,7 +15,7 @@ from engine.model.ease import EaseSettings, gram_matrix, inverted, weight_rows
 from engine.model.holdout import sample
 from engine.model.model import Model
 from engine.model.panel import HAS_TAG
-from engine.scoring.users import UserBatch
+from engine.personas.builtin import user_persona
 from engine.steering.boosts import SHOWN
 from engine.steering.calibrated import Calibrated
 from engine.steering.controller import MOST_NOTCHES
@@ -28,14 +29,18 @@ ROUNDING = 1e-6
 
 @dataclass(frozen=True)
 class GradedUsers:
-    model: Model
+    setup: Setup
     people: Ints
     held_out: Histories
     dials: list[Dial]
     seed: int
 
-    def controller(self, people: Sequence[int] | Ints, held: Sequence[Dial] = ()) -> Calibrated:
-        return Calibrated(UserBatch.of_users(self.model, people), held=held)
+    @property
+    def model(self) -> Model:
+        return self.setup.model
+
+    def controller(self, person: int, held: Sequence[Dial] = ()) -> Calibrated:
+        return self.setup.controller(user_persona(self.model.dataset, person), held)
 
     def some(self) -> Ints:
         return sample(self.people, STEERED_USERS, self.seed)
@@ -45,7 +50,7 @@ class GradedUsers:
         random = np.random.default_rng([self.seed, dials])
         for person in random.choice(self.people, count):
             order = random.permutation(len(self.dials))[:dials]
-            yield self.controller([person]), [self.dials[n] for n in order]
+            yield self.controller(person), [self.dials[n] for n in order]
 
 
 def plain_ease(histories: Histories, people: Ints) -> Floats:
@@ -81,7 +86,7 @@ def show_accuracy(users: GradedUsers) -> None:
     held_out = users.held_out.take(users.people).matrix().toarray() > 0
     ndcg, found = np.zeros((2, 2, len(users.people)))
     for n, person in enumerate(users.people):
-        controller = users.controller([person])
+        controller = users.controller(person)
         for side, scores in enumerate([controller.scores({})[0], baseline[n]]):
             finite = np.maximum(scores, -1e9)
             ndcg[side, n] = ndcg_score([held_out[n]], [finite], k=SHOWN, ignore_ties=True)
@@ -96,9 +101,12 @@ def show_accuracy(users: GradedUsers) -> None:
 
 
 def show_run_outs(users: GradedUsers) -> None:
-    controller = users.controller(users.some())
+    controllers = list(map(users.controller, users.some()))
     for notch in (3, 5, -3, -5):
-        spent = {d.name: controller.has_run_out({d: notch}, d).mean() for d in users.dials}
+        spent = {
+            d.name: np.mean([one.has_run_out({d: notch}, d) for one in controllers])
+            for d in users.dials
+        }
         worst = max(spent, key=lambda name: spent[name])
         overall = np.mean(list(spent.values()))
         print(f"Run out at {notch:+}: {overall:.1%}; most on {worst}, {spent[worst]:.1%}")
@@ -122,10 +130,13 @@ def show_hold(users: GradedUsers) -> None:
         return
     turned, other = model.dial(model.watched), model.dial(HELD)
     for label, held in (("held", [other]), ("not held", [])):
-        controller = users.controller(users.some(), held)
-        before, after = (controller.rank({turned: notch}, SHOWN) for notch in (0, 3))
+        controllers = [users.controller(person, held) for person in users.some()]
+        before, after = (
+            np.concatenate([one.rank({turned: notch}, SHOWN) for one in controllers])
+            for notch in (0, 3)
+        )
         rise, drift = ((d.scores[after] - d.scores[before]).mean(1) for d in (turned, other))
-        spent = controller.has_run_out({turned: 3}, turned).mean()
+        spent = np.mean([one.has_run_out({turned: 3}, turned) for one in controllers])
         print(
             f"|Drift| of {HELD}, {label} ÷ rise of {turned.name} at +3:",
             f"{ratio(np.abs(drift), rise)}; run out {spent:.1%}",

@@ -1,0 +1,27 @@
+"""The two ways in which `benchmarks.taste` lists for a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.model.directions import Dial
+from engine.model.model import Model
+from engine.personas.persona import Persona
+from engine.ranking.eligibility import Eligibility
+from engine.scoring.users import UserBatch
+from engine.steering.calibrated import Calibrated
+from engine.steering.options import RerankOptions
+from steer_tui.session.workspace import CAP
+
+EXPLORER_OPTIONS = RerankOptions(in_order=True, per_author=CAP, per_series=CAP)
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: Model
+    as_explorer: bool  # with sequels in order, and the caps
+
+    def controller(self, person: Persona, held: Sequence[Dial] = ()) -> Calibrated:
+        options = EXPLORER_OPTIONS if self.as_explorer else RerankOptions()
+        rules = Eligibility(self.model.dataset, [person], (), None, options.in_order)
+        users = replace(UserBatch.of_persona(self.model, person), allowed=rules.allowed)
+        return Calibrated(users, options, held)
