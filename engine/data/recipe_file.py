@@ -77,7 +77,8 @@ def _schema(folder: Path) -> Check:
         return (folder / Path(_raw_text(value, key)).expanduser()).resolve()
 
     persona = _table({"title": _text, "about": _text, "titles": _list(_text)}, needs="titles")
-    columns = {kind: _table(dict.fromkeys(roles, _raw_text)) for kind, roles in SPELLINGS.items()}
+    roles = {**SPELLINGS, "ratings": [*SPELLINGS["ratings"], "time"]}  # for a split by time
+    columns = {kind: _table(dict.fromkeys(own, _raw_text)) for kind, own in roles.items()}
     model = {
         "factors": _count,
         "regularization": _positive,

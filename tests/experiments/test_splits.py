@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 import engine
+from engine.data.locate import locate
 from engine.experiments import splits
 from engine.experiments.run import Plan, run_report
 from engine.model import als, fit
@@ -89,6 +90,17 @@ def test_a_rating_with_no_time_is_never_held_out(built, latest, tmp_path):
 def test_times_that_give_no_order_are_refused(form, problem, built, tmp_path):
     with pytest.raises(engine.SteerError, match=problem):
         by_time(timed(built, tmp_path, form))
+
+
+def test_a_recipe_names_a_column_of_times(built, latest, tmp_path):
+    built = timed(built, tmp_path, FORMS["seconds"])
+    ratings = tmp_path / "ratings.csv"
+    ratings.write_text(ratings.read_text().replace("Timestamp", "Zeitpunkt"))
+    (tmp_path / "recipe.toml").write_text('format = 1\n[columns.ratings]\ntime = "Zeitpunkt"\n')
+    for name in ("items.csv", "tags.csv"):
+        (tmp_path / name).write_text("item,tag,title\n")
+    recipe = replace(built.model.recipe, columns=locate(tmp_path, tmp_path).columns)
+    assert pairs(built, splits.by_time(recipe, built.model.dataset).parts.held_out) == latest
 
 
 def test_data_without_times_says_so(built):
