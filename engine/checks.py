@@ -34,10 +34,11 @@ def check_type(name: str, value: object, kind: Any) -> None:
         raise wrong_type(name, value, " or ".join(words for _, words in kinds))
 
 
-def check_types(options: Any) -> None:
+def check_types(options: Any, but: str = "") -> None:
     """Every field of a dataclass, against its annotation."""
     for field in fields(options):
-        check_type(field.name, getattr(options, field.name), field.type)
+        if field.name != but:
+            check_type(field.name, getattr(options, field.name), field.type)
 
 
 def plain(value: Any) -> Any:

@@ -26,8 +26,8 @@ class RerankOptions:
     in_order: bool = False  # no sequel before its earlier parts, and no second edition
 
     def __post_init__(self) -> None:
-        check_types(self)
-        scorer_for(self.taste)
+        check_types(self, but="taste")
+        scorer_for(self.taste)  # checks it, and takes a plain function too
         if not 0 <= self.variety <= 1:
             raise SteerError(f"A variety of {self.variety} is out of range.", "Use 0 to 1.")
         if not -1 <= self.popularity <= 1:

@@ -112,6 +112,14 @@ def test_what_is_no_plug_in_is_named_as_an_argument(wrong):
         controller_for(wrong)
 
 
+def test_a_plain_function_can_be_a_scorer(users):
+    def last_first(histories, context):
+        return np.tile(np.arange(histories.shape[1]), (len(histories), 1))
+
+    listed = controller("calibrated", users, RerankOptions(taste=last_first)).rank({}, 5)
+    assert (np.diff(listed) < 0).all()
+
+
 def test_an_object_cannot_pass_for_a_built_in_controller():
     impostor = Answering(None)
     impostor.name = "classic"
