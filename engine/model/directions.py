@@ -49,6 +49,12 @@ class Dial:
     least: float = 0.0  # a title has the tag only above this score
     specific: bool = False  # no mood, but one thing that was asked for by name: notches are bolder
     guess: Floats | None = None  # where there is a better estimate than the direction's
+    toward: str = ""  # the title that it leads to, if it is made from one
+
+    @property
+    def label(self) -> str:
+        """Its name in a sentence, where a title keeps its capitals."""
+        return f"like {self.toward}" if self.toward else self.name
 
     def opposite(self) -> "Dial":
         return replace(

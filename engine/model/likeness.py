@@ -21,7 +21,7 @@ def likeness(model: Model, rows: Ints) -> Floats:
     return alike
 
 
-def dial_toward(model: Model, row: int, name: str) -> Dial:
+def dial_toward(model: Model, row: int, name: str, title: str) -> Dial:
     """A dial on which the titles most like one title score highest."""
     alike, space = likeness(model, np.array([row]))[:, 0], model.space
     ranked = np.sort(alike)
@@ -40,4 +40,5 @@ def dial_toward(model: Model, row: int, name: str) -> Dial:
         se=None,
         from_examples=True,
         specific=True,
+        toward=title,
     )

@@ -11,6 +11,7 @@ from engine.model.directions import Dial
 from engine.model.examples import ExampleDial
 from engine.model.likeness import dial_toward
 from engine.model.model import Model
+from engine.personas.titles import bare
 from engine.results import Title
 from engine.steering.controller import MOST_NOTCHES
 
@@ -47,7 +48,7 @@ class DialFinder:
                 f"Too little is known of {title.title} to steer toward it.",
                 "Classic steering needs ratings." if title.modelled else "Name a better-known one.",
             )
-        return dial_toward(model, row, name)
+        return dial_toward(model, row, name, bare(title.title))
 
     def steerable(self, name: str) -> Dial:
         """As `get`, but refuses a tag that taste predicts no better than chance."""

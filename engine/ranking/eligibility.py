@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Bools
 from engine.checks import ids_in, wrong_type
 from engine.data.dataset import Dataset
+from engine.data.recipe import Recipe
 from engine.errors import SteerError
 from engine.personas.persona import Persona
 from engine.ranking.in_order import Obstacle, out_of_order
@@ -40,7 +41,7 @@ class Eligibility:
 
         masks = [*self._passing.values(), *([] if self._among is None else [self._among])]
         if self._unordered:
-            masks.append(~self._marked(row for row in self._unordered if row < dataset.n_items))
+            masks.append(~self._waiting())
         self.allowed: Bools | None = np.logical_and.reduce(masks) if masks else None
 
     def obstacle(self, row: int) -> str:
@@ -70,13 +71,26 @@ class Eligibility:
         rows = self._dataset.modelled_rows(e.id for person in self._people for e in person.history)
         return int((rows >= self._dataset.n_rated).sum())
 
-    def reasons(self, nouns: str) -> list[str]:
+    def reasons(self, recipe: Recipe) -> list[str]:
         """How many titles each rule lets through, the strictest first."""
-        counts = [(int(passes.sum()), f"pass {limit}") for limit, passes in self._passing.items()]
+
+        def counted(marked: Bools, one: str, several: str) -> tuple[int, str]:
+            count = int(marked.sum())
+            words = f"{recipe.noun} {one}" if count == 1 else f"{recipe.nouns} {several}"
+            return count, f"{count:,} {words}"
+
+        rules = [
+            (passes, f"passes {limit}", f"pass {limit}") for limit, passes in self._passing.items()
+        ]
         if self._among is not None:
-            counts.append((int(self._among.sum()), "of those given can be ranked"))
-        found = [f"{count:,} {nouns} {what}" for count, what in sorted(counts)]
-        return found + ["sequels wait for their earlier parts"] * bool(self._unordered)
+            given = "of those given can be ranked"
+            rules.append((self._among, given, given))
+        found = [words for _, words in sorted(counted(*rule) for rule in rules)]
+        waiting = np.logical_and.reduce([self._waiting(), *(rule[0] for rule in rules)])
+        return found + ["sequels wait for their earlier parts"] * bool(waiting.any())
+
+    def _waiting(self) -> Bools:
+        return self._marked(row for row in self._unordered if row < self._dataset.n_items)
 
     def _saved(self, limit: Limit) -> Bools:
         """It may have been saved with another edition of the data, which knew more."""

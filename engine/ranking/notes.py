@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from engine.ranking.eligibility import Eligibility
 from engine.steering.controller import Controller, Notches
 
@@ -37,17 +39,17 @@ def about_dials(controller: Controller, notches: Notches) -> Iterator[str]:
     for dial, notch in notches.items():
         if controller.has_run_out(notches, dial)[0]:
             way = "more" if notch > 0 else "less"
-            yield f"Nothing {way} {dial.name} to offer within this taste."
+            yield f"Nothing {way} {dial.label} to offer within this taste."
 
 
 def about_shortfall(
     controller: Controller, eligibility: Eligibility, listed: int, filtered: bool
 ) -> str:
     nouns, options = controller.model.recipe.nouns, controller.options
-    reasons = eligibility.reasons(nouns)
+    reasons = eligibility.reasons(controller.model.recipe)
     if filtered:
         reasons.append("the filter cuts the rest")
-    if options.per_author or options.per_series:
+    if (options.per_author or options.per_series) and listed < np.isfinite(controller.taste).sum():
         reasons.append("each author or series is capped")
     if controller.needs_ratings and eligibility.limits:
         reasons.append(f"classic steering lists only rated {nouns}")

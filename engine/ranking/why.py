@@ -53,7 +53,7 @@ def _reason(
     )
     others = [other for other in listed if other != row]
     ways = [
-        comparative(dial.name, more=notch > 0)
+        comparative(dial.label, more=notch > 0)
         for dial, notch in notches.items()
         if others and np.mean(notch * (dial.scores[row] - dial.scores[others]) > 0) > STANDS_OUT
     ]

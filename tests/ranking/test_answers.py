@@ -5,6 +5,13 @@ import pytest
 
 import engine
 from engine import RerankOptions, SteerError
+from engine.data.locate import locate
+from engine.data.read import read_dataset
+from engine.model import als
+from engine.model.factors import Settings
+from engine.model.space import ItemSpace
+from engine.personas.search import TitleSearch
+from engine.progress import silent
 
 
 @pytest.fixture(scope="module")
@@ -143,10 +150,18 @@ def test_a_dials_ends_are_the_tags_ends_and_its_drags_are_its_synonyms(films, fi
 
 
 def test_goodbooks_neighbours_make_sense(shared, home):
-    books = engine.load(shared("data/goodbooks"), home=home, options=engine.BuildOptions(256, 100))
+    books = read_dataset(locate(shared("data/goodbooks"), home))
+    factors = als.train(books.histories, Settings(256, 100.0, 0), silent)
+    space = ItemSpace(factors.items, books.item_counts)
+    search = TitleSearch(books.catalogue, books.item_counts)
     for title, author in (("The Shining", "Stephen King"), ("Pride and Prejudice", "Jane Austen")):
-        nearest = books.ranker("nobody").explain(books.find(title).id).neighbours
-        assert [books.title(related.id).author for related in nearest].count(author) >= 2
+        nearest = space.neighbours(search.exact(f"{title} by {author}"), 5)
+        assert sum(author in books.catalogue.authors[row] for row, _ in nearest) >= 2
+
+
+def test_a_title_keeps_its_capitals_in_a_reason(films):
+    result = films.recommend("scifi", dials={"like the shining": 3}, explain=True)
+    assert any("more like The Shining than" in item.explanation.reason for item in result.items)
 
 
 def test_the_reason_alone_is_that_of_the_explanation(films):

@@ -84,6 +84,15 @@ def test_a_limit_that_cannot_be_read_says_how_to_write_one(films, limit, told):
         films.recommend("pixar", where=[limit])
 
 
+def test_a_short_list_names_only_the_rules_that_shortened_it(films):
+    def note(*titles):
+        among = [films.find(title).id for title in titles]
+        return films.recommend("pixar", among=among, in_order=True, per_series=1).notes[0]
+
+    assert note("Heat (1995)") == "Only 1 can be listed: 1 film of those given can be ranked."
+    assert "sequels wait" in note("Heat (1995)", "Aliens (1986)")
+
+
 def test_a_short_list_says_why(films):
     result = films.recommend("pixar", where=["director=Satoshi Kon", "year>=1990"])
     assert 0 < len(result.items) < 10
