@@ -17,7 +17,7 @@ FILM_EXAMPLES = [
     "scary but not gory",
     "like Alien but funnier",
     "a heist, nothing before 2000",
-    "something spooky for a seven-year-old",
+    "a bit scary, for a seven-year-old",
 ]
 
 
