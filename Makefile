@@ -8,7 +8,7 @@ run: $(INSTALLED)
 	$(BIN)/steer-tui
 
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
+	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
 
 test-spark: $(INSTALLED)
 	$(BIN)/pip install -q -e '.[spark]'

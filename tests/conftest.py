@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import inspect
 from pathlib import Path
 
@@ -14,6 +15,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_collection_finish():
+    """Each app leaves much garbage, and each collection would walk every library and test."""
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)

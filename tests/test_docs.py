@@ -36,7 +36,10 @@ def test_every_page_is_in_the_readme():
 
 def test_every_script_action_is_documented():
     page = (ROOT / "docs" / "recording.md").read_text("utf-8")
-    assert set(re.findall(r"`([a-z-]+)[ `]", page)) >= {*grammar._VERB_OF.values(), *grammar._READERS}
+    assert set(re.findall(r"`([a-z-]+)[ `]", page)) >= {
+        *grammar._VERB_OF.values(),
+        *grammar._READERS,
+    }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
