@@ -46,6 +46,10 @@ class Persona:
                 self, name, tuple(several(name, getattr(self, name), str, "a list of texts"))
             )
 
+    def __hash__(self) -> int:
+        """Every list looks its persona up, so this does not walk the history."""
+        return hash((self.name, len(self.history), self.history[-1:]))
+
     @classmethod
     def parse(cls, document: dict[str, Any]) -> Self:
         """The inverse of `dataclasses.asdict`. Only the name and the history must be there."""

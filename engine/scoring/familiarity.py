@@ -46,13 +46,13 @@ def _common_ground(profiles: TagProfiles, history: Ints) -> tuple[float, Floats 
     tags = np.flatnonzero(first.sum(0, np.int32) > odd)
     if not len(tags):
         return 0.0, 0.0
-    own = np.nan_to_num(profiles.scores[np.ix_(tags, history)])
+    own = np.fmax(profiles.scores[tags[:, None], history], 0)  # an unknown score counts as 0
     excess = np.partition(own, odd, axis=1)[:, odd] - profiles.means[tags]
     tags, excess = tags[excess > COMMON_FROM], excess[excess > COMMON_FROM]
     if not len(tags):
         return 0.0, 0.0
-    above = np.nan_to_num(profiles.scores[tags] - profiles.means[tags, None])
-    shared = excess**2 @ np.clip(above / excess[:, None], 0, 1) / (excess**2).sum()
+    above = np.fmax(profiles.scores[tags] - profiles.means[tags, None], 0)
+    shared = excess**2 @ np.minimum(above / excess[:, None], 1) / (excess**2).sum()
     return _ramp(float(excess.max()), COMMON_FROM, COMMON_FULLY), shared
 
 

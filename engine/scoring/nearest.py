@@ -20,7 +20,7 @@ def mean_of_nearest_three(history: Floats, items: Floats) -> Floats:
         for place, held in enumerate(podium):
             podium[place], row = np.maximum(held, row), np.minimum(held, row)
         podium = [*podium, row][:3]
-    return np.asarray(np.mean(podium, axis=0))
+    return np.asarray(sum(podium) / len(podium))
 
 
 def _finalists(rows: Floats) -> Floats:

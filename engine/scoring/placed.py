@@ -25,14 +25,17 @@ SHORTEST_ERA, LONGEST_ERA = 3.0, 10.0  # in years; between them, the history's o
 FAINTEST_ERA, ERA_POWER = 0.03, 0.7
 WITHIN_ERA = 0.55  # of the history's densest year: all from there on fits fully
 TOP_RANK, TOP_LEAD = 0.001, 4.0  # what may lie ahead of the best rated item
+# Where many lenders place a few items, a sample stands for all but a person's best lenders.
+LENDERS_FOR_A_SAMPLE, LENDERS_FOR_EACH = 5_000, 10
+LENDERS_IN_FULL, ONE_IN = 250, 32
 
 
 class _Layout(NamedTuple):
     """What is the same for every person."""
 
     rows: Ints  # the lenders, and then the unrated items
-    vectors: Floats  # dimensions × rows
-    nearest: Ints  # lenders of each × rows, as in Placement but turned
+    vectors: Floats  # for each of the rows
+    nearest: Ints  # as in Placement
     shares: Floats
     steps: Floats  # the logarithm of each rank
     years: Floats  # the distinct ones
@@ -68,9 +71,9 @@ def _layout(model: Model) -> _Layout:
     rows = np.concatenate([placement.lenders, np.arange(dataset.n_rated, dataset.n_items)])
     return _Layout(
         rows,
-        np.ascontiguousarray(model.profiles.vectors[rows].T),
-        np.ascontiguousarray(placement.nearest.T, np.intp),
-        np.ascontiguousarray(placement.shares.T),
+        model.profiles.vectors[rows],
+        placement.nearest.astype(np.intp),
+        placement.shares,
         np.log(np.append(TOP_RANK, np.arange(1, dataset.n_rated + 1))),
         *np.unique(dataset.catalogue.year_array[: dataset.n_items], return_inverse=True),
     )
@@ -97,12 +100,13 @@ def _unrated_scores(model: Model, prediction: Floats, history: Ints, caution: Fl
     if not len(ladder):
         return prediction[n_rated:]
 
-    affinity = _affinity(model, prediction / max(ladder[0], 1e-6), history)
-    order = np.argsort(np.where(unseen[layout.rows], -affinity, np.inf))
-    places = np.flatnonzero(order >= len(lenders))
-    ranks = np.empty(len(places))
-    ranks[order[places] - len(lenders)] = places + 1
-    ranks = ranks * len(lenders) / len(order)
+    unrated = len(prediction) - n_rated
+    taken, stands_for = _yardstick(prediction[lenders], unrated)
+    affinity = _affinity(model, prediction / max(ladder[0], 1e-6), history, taken)
+    order = np.argsort(np.where(unseen[layout.rows[taken]], -affinity, np.inf))
+    ranks = np.empty(len(order))
+    ranks[order] = stands_for[order].cumsum()
+    ranks = ranks[-unrated:] * len(lenders) / len(layout.rows)
 
     ranks *= caution * model.space.n0 / model.renown[n_rated:]
     steps = layout.steps[: len(ladder) + 1]
@@ -113,15 +117,27 @@ def _unrated_scores(model: Model, prediction: Floats, history: Ints, caution: Fl
     return scores
 
 
-def _affinity(model: Model, prediction: Floats, history: Ints) -> Floats:
+def _yardstick(lent: Floats, unrated: int) -> tuple[Ints, Ints]:
+    """Which of the layout's rows to rank, and how many each stands for. `lent` is by lender."""
+    if len(lent) < max(LENDERS_FOR_A_SAMPLE, LENDERS_FOR_EACH * unrated):
+        return np.arange(len(lent) + unrated), np.ones(len(lent) + unrated, int)
+    stands_for = np.zeros(len(lent) + unrated, int)
+    stands_for[::ONE_IN] = ONE_IN
+    stands_for[: len(lent)][lent > np.sort(lent)[-LENDERS_IN_FULL]] = 1
+    stands_for[len(lent) :] = 1
+    taken = np.flatnonzero(stands_for > 0)
+    return taken, stands_for[taken]
+
+
+def _affinity(model: Model, prediction: Floats, history: Ints, taken: Ints) -> Floats:
     assert model.placement and model.profiles
     lenders, layout = model.placement.lenders, _layout(model)
     taste = np.arcsinh(np.minimum(prediction[lenders], 1) / KNEE) / np.arcsinh(1 / KNEE)
     compared = model.profiles.vectors[history[:: len(history) // MOST_COMPARED + 1]]
-    affinity: Floats = np.zeros(len(layout.rows))
-    for nearest, shares in zip(layout.nearest, layout.shares, strict=True):
-        affinity += taste.take(nearest, mode="wrap") * shares  # "wrap" skips a slow check
-    affinity += LIKENESS_WEIGHT * mean_of_nearest_three(compared, layout.vectors)
+    nearest, shares = layout.nearest.take(taken, 0), layout.shares.take(taken, 0)
+    borrowed = np.einsum("rn,rn->r", taste.take(nearest), shares)
+    likeness = mean_of_nearest_three(compared, layout.vectors.take(taken, 0).T)
+    affinity: Floats = borrowed + LIKENESS_WEIGHT * likeness
     return affinity
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
-from engine.arrays import best_first
-from engine.scoring import familiarity, nearest
+from engine.arrays import best_first, top_rows
+from engine.scoring import familiarity, nearest, placed
+from engine.scoring.hybrid import Ease
+from engine.scoring.users import UserBatch
 from engine.steering.retrieval import best_few
 
 
@@ -27,6 +29,18 @@ def test_common_ground_is_as_marked_as_a_look_at_every_tag_says(film_build):
         strengths.append(familiarity._common_ground(profiles, history)[0])
         assert strengths[-1] == pytest.approx(np.interp(excess.max(), ramp, [0, 1]), abs=1e-6)
     assert min(strengths) == 0 and max(strengths) == 1
+
+
+def test_a_sample_of_lenders_places_the_leading_titles_as_all_of_them_do(film_build, monkeypatch):
+    model = film_build.whole
+    users, scorer = UserBatch.of_users(model, range(30)), placed.Placed(Ease())
+    plain = scorer.predict(users)
+    monkeypatch.setattr(placed, "LENDERS_FOR_A_SAMPLE", 0)
+    monkeypatch.setattr(placed, "LENDERS_FOR_EACH", 0)
+    sampled = scorer.predict(users)
+    assert (sampled != plain).any()
+    lists = zip(top_rows(plain, 100), top_rows(sampled, 100), strict=True)
+    assert np.mean([len(np.intersect1d(*pair)) for pair in lists]) >= 95
 
 
 @pytest.mark.parametrize(("levels", "count"), [(5, 10), (5, 3000), (10**6, 10), (10**6, 3000)])
