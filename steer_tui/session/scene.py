@@ -55,6 +55,14 @@ class Scene:
         self.listing = self._listing(state.query)
         self.rival_listing = self._listing(rival) if (rival := state.rival_query) else None
 
+    @property
+    def barred(self) -> str:
+        """The tag that the bars show: the watched one, unless a request has no use for it."""
+        state, query = self.state, self.state.query
+        wanted = [name for name in state.leading if state.asked.text and name in query.dials]
+        in_use = state.watched in (*query.dials, *query.held) or state.watched != self.model.watched
+        return wanted[0] if wanted and not in_use else state.watched
+
     @cached_property
     def long_list(self) -> list[Item]:
         """As far as the list scrolls. It begins as `listing` does."""

@@ -30,6 +30,8 @@ async def test_a_request_is_shown_as_it_was_read_and_gives_way_to_the_next(films
         assert "year 1990–1999" in me.lines[2]
         assert "zzqx" in me.app.state.notice
         assert me.notch("cosy") > 0
+        heading = next(line for line in me.lines if "Top 10" in line)
+        assert "cosy" in heading and "scary" not in heading  # the bars follow the request
         assert await me.copies_this_list()
 
         await me.press("0")  # a limit that only backed the dial goes with it

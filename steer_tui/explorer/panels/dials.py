@@ -23,7 +23,7 @@ class DialControls(OnDials, Controls):
         scene, query = self.scene, self.scene.state.query
         name = scene.dials[n]
         notch, moved = query.notch(name), scene.listing.drift(name)
-        ink = "hot" if name == scene.state.watched else "dial"
+        ink = "hot" if name == scene.barred else "dial"
         track = 20 if width >= LONG_TRACKS_FROM else 10  # at least; a long name gives way
         label = min(max(map(cell_len, scene.dials)), max(width - track - 15, 8), 20)
         step = min(max((width - label - 15) // 10, 1), 3)

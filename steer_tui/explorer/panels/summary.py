@@ -62,7 +62,7 @@ class SummaryPanel(Panel):
     @property
     def _measured(self) -> str:
         state = self.scene.state
-        return state.dial if state.query.notch(state.dial) else state.watched
+        return state.dial if state.query.notch(state.dial) else self.scene.barred
 
     def _mean(self, listing: Listing) -> Line:
         watched = self._measured

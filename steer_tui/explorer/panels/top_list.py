@@ -71,7 +71,7 @@ class ListPanel(OnTitles):
         scene, state = self.scene, self.scene.state
         bar_width = 14 if width >= 84 else 10 if width >= 60 else 4
         columns, column = self._columns(), width // 8
-        heading = [Span(fit(state.watched, bar_width + 6), "hot")]
+        heading = [Span(fit(self.scene.barred, bar_width + 6), "hot")]
         heading += [Span(_right(name, column), ink) for name, ink, _ in columns]
         room, rows = width - 2 - bar_width - 6 - column * len(columns), []
         first = max(scene.rank - 1, 0) // TOP * TOP
@@ -103,7 +103,7 @@ class ListPanel(OnTitles):
                 ("least fit", "cool", partial(_fit, [p.name for p in people]))
             ]
         on_dial = (state.dial, "dial", lambda item: number(reading([item], state.dial)))
-        return [on_dial] if state.dial != state.watched else []
+        return [on_dial] if state.dial != self.scene.barred else []
 
     def _side(self, move: Move, other: Listing, width: int, depth: int) -> list[Line]:
         query, bar_width = move.listing.query, 8 if width >= 52 else 4 if width >= 44 else 0
@@ -116,7 +116,7 @@ class ListPanel(OnTitles):
             rank, shared = ids.index(item.id) + 1, item.id in other.ids
             lines = self._titled(move, item, slot, rank, room, depth, shared)
             rows.append([lines[0] + self._watched(row, bar_width), *lines[1:]])
-        heading = rule(title, width, [Span(cut(self.scene.state.watched, 12), "hot")])
+        heading = rule(title, width, [Span(cut(self.scene.barred, 12), "hot")])
         return self._headed(heading, rows, width, depth)
 
     def _headed(self, heading: Line, rows: list[list[Line]], width: int, depth: int) -> list[Line]:
@@ -159,7 +159,7 @@ class ListPanel(OnTitles):
         return [padded(line, width), [Span(" " * 7 + cut(details, room), "muted")]]
 
     def _watched(self, row: Row, bar_width: int) -> Line:
-        score = reading([row.item], self.scene.state.watched)
+        score = reading([row.item], self.scene.barred)
         assert score is not None
         ink = "ember" if score.estimated else "hot"
         return [*bar(score.value * row.grown, bar_width, ink), Span(f"{number(score):>6}")]

@@ -22,7 +22,7 @@ class HelpView(Sheet):
         about = (
             "Turn a dial, and the list leans that way while it stays this person's. Several dials "
             f"mean “and”, and a held one stays put. Bars show each {data.noun}'s "
-            f"{self.scene.state.watched} score; ▲ ▼ and new compare with the list at rest; "
+            f"{self.scene.barred} score; ▲ ▼ and new compare with the list at rest; "
             f"{PLACED} has too few ratings here, and is placed by its tags."
         )
         count = min(max((width + GAP) // (COLUMN + GAP), 1), 3)

@@ -54,7 +54,7 @@ class MainView(DialControls):
         if not state.query.notches:
             turn = f"Press {key('right')} to turn {state.dial} up"
             return f"{turn}, or {key('ask')} to say what you want."
-        means = (reading(self.scene.listing.items, tag) for tag in (state.watched, state.dial))
+        means = (reading(self.scene.listing.items, tag) for tag in (self.scene.barred, state.dial))
         if any(mean and mean.estimated for mean in means):
             return "~ marks a guess, where a title has no known score."
         return f"{key('focus')} goes to the titles, to read about one or star it."
