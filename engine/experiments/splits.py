@@ -34,7 +34,7 @@ def by_time(recipe: Recipe, dataset: Dataset) -> FixedSplit:
         if (column := table.find("time")) is None:
             raise SteerError(
                 f"{table.path} has no column of times, so it cannot be split by time.",
-                "Add one called “timestamp”, or name it as `time` in the recipe's [columns.ratings].",
+                "Add one called “timestamp”, or name it as `time` under [columns.ratings].",
             )
         ids = [table.require("user"), table.require("item")]
         (users, items), moments = times.rows_with_times(table, ids, column)
