@@ -8,6 +8,7 @@ import asyncio
 import fcntl
 import os
 import pty
+import random
 import resource
 import select
 import statistics
@@ -29,9 +30,9 @@ from engine.folders import home_folder
 from steer_tui.explorer.launch import make_explorer
 from steer_tui.explorer.motion import FRAME_SECONDS
 
-RIGHT, LEFT, DOWN = b"\x1b[C", b"\x1b[D", b"\x1b[B"
-# Up and down again on one dial after another, so that choosing a dial is timed too.
-KEYS = [RIGHT, RIGHT, RIGHT, LEFT, LEFT, DOWN] * 15
+RIGHT, LEFT, UP, DOWN = b"\x1b[C", b"\x1b[D", b"\x1b[A", b"\x1b[B"
+THREE_DIALS_AT_TWO = [RIGHT, RIGHT, DOWN, RIGHT, RIGHT, DOWN, RIGHT, RIGHT]
+KEYS_TIMED = 150
 PAINT = b"48;2;"  # a background colour: the first one is the first frame
 QUIET = 0.08  # seconds without output after which the screen is at rest
 FRAME_GAP = FRAME_SECONDS / 2  # and those that end a frame, though a glide may go on
@@ -99,19 +100,34 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def wandering() -> Iterator[bytes]:
+    """Keys that keep three dials between +1 and +4. One in four chooses another of them."""
+    notches, at, chance = [2, 2, 2], 2, random.Random(0)
+    for count in range(KEYS_TIMED):
+        if count % 4 == 3:
+            step = chance.choice([step for step in (-1, 1) if 0 <= at + step <= 2])
+            at += step
+            yield DOWN if step > 0 else UP
+        else:
+            step = chance.choice([step for step in (-1, 1) if 1 <= notches[at] + step <= 4])
+            notches[at] += step
+            yield RIGHT if step > 0 else LEFT
+
+
 def key_seconds(words: list[str], size: tuple[int, int], env: dict[str, str]) -> list[float]:
     """From writing a key to the last byte of the frame that answers it."""
     times = []
     with running(words, size, env) as screen:
         wait_for(screen, PAINT)
         last_output(screen)
-        for key in KEYS:
+        for key in (*THREE_DIALS_AT_TWO, *wandering()):
             pressed = perf_counter()
             os.write(screen, key)
-            select.select([screen], [], [], 5)
+            if not select.select([screen], [], [], 5)[0]:
+                sys.exit(f"Key {len(times) + 1} drew nothing, so it cannot be timed.")
             times.append(last_output(screen, FRAME_GAP) - pressed)
             last_output(screen)
-    return times
+    return times[-KEYS_TIMED:]
 
 
 async def show_longest_blocks(data: str) -> None:
@@ -180,11 +196,11 @@ def main() -> None:
     env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
     with TemporaryDirectory() as user:
         env["STEER_TUI_USER_DIR"] = os.environ["STEER_TUI_USER_DIR"] = user
-        engine.load(options.data)  # so that each start is a warm one
+        model = engine.load(options.data)  # so that each start is a warm one
         if options.only in (None, "start"):
             show_starts(explorer, env)
         if options.only in (None, "keys"):
-            show_keys(explorer, env)
+            show_keys([*explorer, "--persona", f"user:{model.user_ids[0]}"], env)
         if options.only in (None, "blocks"):
             asyncio.run(show_longest_blocks(options.data))
 
