@@ -5,13 +5,6 @@ import pytest
 
 import engine
 from engine import RerankOptions, SteerError
-from engine.data.locate import locate
-from engine.data.read import read_dataset
-from engine.model import als
-from engine.model.factors import Settings
-from engine.model.space import ItemSpace
-from engine.personas.search import TitleSearch
-from engine.progress import silent
 
 
 @pytest.fixture(scope="module")
@@ -149,14 +142,13 @@ def test_a_dials_ends_are_the_tags_ends_and_its_drags_are_its_synonyms(films, fi
     assert slopes.drags["suspense"] > 0
 
 
-def test_goodbooks_neighbours_make_sense(shared, home):
-    books = read_dataset(locate(shared("data/goodbooks"), home))
-    factors = als.train(books.histories, Settings(256, 100.0, 0), silent)
-    space = ItemSpace(factors.items, books.item_counts)
-    search = TitleSearch(books.catalogue, books.item_counts)
-    for title, author in (("The Shining", "Stephen King"), ("Pride and Prejudice", "Jane Austen")):
-        nearest = space.neighbours(search.exact(f"{title} by {author}"), 5)
-        assert sum(author in books.catalogue.authors[row] for row, _ in nearest) >= 2
+@pytest.mark.parametrize(
+    ("title", "series"),
+    [("id:260", "Star Wars"), ("id:4993", "The Lord of the Rings"), ("id:4896", "Harry Potter")],
+)
+def test_a_films_neighbours_hold_two_more_of_its_series(films, title, series):
+    nearest = films.ranker("nobody").explain(films.find(title).id).neighbours
+    assert sum(series in related.title for related in nearest) >= 2
 
 
 def test_a_title_keeps_its_capitals_in_a_reason(films):
