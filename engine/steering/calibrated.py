@@ -22,7 +22,9 @@ from engine.steering.options import RerankOptions
 from engine.steering.retrieval import best_within
 
 MOST_CANDIDATES = 2_000
-FEWEST_CANDIDATES = 40  # where a limit has shut out most of what is plausible
+# Where a limit has shut out most of what is plausible, the next best stand in; but none from so
+# far behind the list at rest that it is another kind of title.
+FEWEST_CANDIDATES, FURTHEST_BEHIND = 40, 0.6
 
 
 class Calibrated(Controller):
@@ -69,11 +71,12 @@ class Calibrated(Controller):
         strangers = self.users.histories.lengths == 0
         for person, scores in enumerate(self.scores({})):
             plausible = self._predicted.plausible[person] | strangers[person] | self.users.chosen
-            if self.users.allowed is not None:
+            rest = best_within(self.caps, scores, SHOWN)
+            if self.users.allowed is not None and len(rest):
                 left = np.count_nonzero(plausible & self.users.allowed)
                 if left < min(FEWEST_CANDIDATES, plausible.sum() / 2):
-                    plausible[best_within(self.caps, scores, FEWEST_CANDIDATES)] = True
-            rest = best_within(self.caps, scores, SHOWN)
+                    best = best_within(self.caps, scores, FEWEST_CANDIDATES)
+                    plausible[best[scores[best] > scores[rest].mean() - FURTHEST_BEHIND]] = True
             plausible[rest] = False
             others = plausible.nonzero()[0]
             if len(others):

@@ -22,6 +22,12 @@ def test_ten_titles_keep_within_the_limits_at_every_notch(films, persona):
         assert all(f["age"] <= 9 and f["year"] >= 1990 and f["runtime"] <= 110 for f in facts)
 
 
+def test_a_limit_that_leaves_little_does_not_let_a_dial_out_of_the_taste(films):
+    result = films.recommend("pixar", where=["genre=sci-fi", "year>=2000"], dials={"scary": 5})
+    assert result.mean > result.mean_at_rest
+    assert max(item.facts["age"] for item in result.items) <= 12
+
+
 def test_each_press_counts_within_a_limit_that_shuts_out_the_whole_taste(films):
     ranker = films.ranker("horror", where=FOR_A_CHILD)
     means = [ranker.recommend({"funny": n}, watch="funny").mean for n in range(4)]
