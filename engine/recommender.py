@@ -16,6 +16,7 @@ from engine.checks import check_type, texts
 from engine.lookups import Lookups
 from engine.model.examples import ExampleDial
 from engine.model.model import Model
+from engine.personas.persona import Persona
 from engine.plugins.controllers import controller_for
 from engine.plugins.protocols import Steering, Taste
 from engine.progress import Progress, silent
@@ -88,8 +89,7 @@ class Recommender(Lookups):
         people = arguments.starting_from(self._people, whose, ask is not None, notes)
         check_type("saved_limits", saved_limits, bool)
         people = people if saved_limits else [replace(person, where=()) for person in people]
-        saved = [limit for person in people for limit in person.where]
-        request, dials, hold, where = self._asked(ask, dials, hold, where, saved)
+        request, dials, hold, where = self._asked(ask, dials, hold, where, people)
         edits = forget, seen, exclude
         people[0] = arguments.edited(self._people, people[0], request, edits, notes)
         options = RerankOptions(
@@ -111,13 +111,15 @@ class Recommender(Lookups):
         notes = [*request.notes, *dict.fromkeys(notes), *arguments.newsworthy(result, request)]
         return replace(result, notes=notes, liked=request.liked)
 
-    def read(self, text: str, within: Texts = ()) -> Request:
+    def read(self, text: str, within: Texts = (), persona: Who | None = None) -> Request:
         """What a request such as "cosy 90s, under two hours" asks for, and the words left unused.
 
         `within` has limits that apply anyway: a subject becomes a limit only if enough pass all.
+        With a `persona`, a mood's floor is no higher than titles that suit them can meet.
         """
         check_type("text", text, str)
-        return self._reader.read(text, self._limit_scores(None), texts("within", within))
+        people = [] if persona is None else self._people.group(persona)
+        return self._reader.read(text, self._limit_scores(None), texts("within", within), people)
 
     def suggest(self, text: str, limit: int = 8) -> list[str]:
         """The whole of a half-typed request, with its last word or words completed; best first."""
@@ -303,7 +305,7 @@ class Recommender(Lookups):
         return self._memory.finder(super()._finder(own_dials, model))
 
     def _asked(
-        self, ask: str | None, dials: Dials | None, hold: Texts, where: Texts, saved: list[str]
+        self, ask: str | None, dials: Dials | None, hold: Texts, where: Texts, people: list[Persona]
     ) -> tuple[Request, Dials | None, list[str], list[str]]:
         """What is left of the request, and the dials, holds and limits with its own among them."""
         check_type("ask", ask, str | None)
@@ -311,6 +313,7 @@ class Recommender(Lookups):
         if ask is None:
             return Request(), dials, hold, where
         self._finder(None, self._model).notches(dials)  # names a mistake before they are merged
-        request = arguments.overruled(self.read(ask, [*where, *saved]), dials, hold, where)
+        within = [*where, *(limit for person in people for limit in person.where)]
+        request = arguments.overruled(self.read(ask, within, people or None), dials, hold, where)
         dials = {**request.dials, **(dials or {})}
         return request, dials, [*request.hold, *hold], [*request.where, *where]

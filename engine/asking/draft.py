@@ -46,6 +46,7 @@ class Lean:
 class Draft:
     dataset: Dataset
     scores: DialScores
+    suitable: Bools  # for whoever asks
     leans: list[Lean] = field(default_factory=list)
     hold: list[str] = field(default_factory=list)
     where: list[str] = field(default_factory=list)
@@ -88,13 +89,16 @@ class Draft:
 
     def _choose_limits(self, within: Sequence[str], nouns: str) -> None:
         left = np.ones(self.dataset.n_items, bool)
+        # Scary for a household of children is less scary, unless they name a title or an age.
+        knows_best = bool(self.liked) or any(text.startswith("age") for text in self.where)
         for text in [*within, *self.where]:
             if (passes := self._passing(text)) is not None:
                 left &= passes
         for lean in sorted(self.leans, key=lambda lean: lean.rank):
             masks = {t: left & mask for t in lean.limits if (mask := self._passing(t)) is not None}
-            counts = {text: int(mask.sum()) for text, mask in masks.items()}
-            full = [text for text in counts if counts[text] >= min(ENOUGH, max(left.sum(), 1))]
+            counted = left & self.suitable if lean.rank is Rank.MOOD and not knows_best else left
+            counts = {text: int((mask & counted).sum()) for text, mask in masks.items()}
+            full = [text for text in counts if counts[text] >= min(ENOUGH, max(counted.sum(), 1))]
             count, is_firm = max(counts.values(), default=0), lean.rank <= Rank.SUBJECT
             if full or (is_firm and count >= (self.fewest if lean.dial else 1)):
                 lean.limit = full[0] if full else max(counts, key=counts.__getitem__)

@@ -11,12 +11,14 @@ from engine.asking.names import Names
 from engine.asking.planner import Planner
 from engine.asking.quantities import Quantities
 from engine.asking.scanner import Lexicon, Scanner
+from engine.asking.suitability import suitable_for
 from engine.asking.terms import Terms
 from engine.asking.tokens import plain_phrase
 from engine.asking.wishes import wishes_of
 from engine.cache.build import Built
 from engine.data.text import clean
 from engine.errors import SteerError
+from engine.personas.persona import Persona
 from engine.ranking.limits import limit_names
 from engine.results import Request
 
@@ -31,7 +33,9 @@ class Reader:
     ) -> None:
         self._built, self._saved, self._toward = built, saved, toward
 
-    def read(self, text: str, scores: LimitScores, within: Sequence[str]) -> Request:
+    def read(
+        self, text: str, scores: LimitScores, within: Sequence[str], people: Sequence[Persona]
+    ) -> Request:
         if len(text) > LONGEST:
             raise SteerError(
                 f"The request has {len(text):,} characters.", f"Say it in {LONGEST} or fewer."
@@ -39,7 +43,7 @@ class Reader:
         text, model, dials = clean(text), self._built.whole, scores.dials
         saved = {plain_phrase(name): name for name in self._saved()}
         pieces, slips = Scanner(self._lexicon, saved, text).scan()
-        draft = Draft(model.dataset, scores, notes=slips)
+        draft = Draft(model.dataset, scores, suitable_for(model, people), notes=slips)
         pieces = with_guesses(pieces, dials, draft.notes)
         Planner(draft, self._lexicon, dials, self._toward).plan(wishes_of(pieces))
         request = draft.finished(text, within, model.recipe.nouns)

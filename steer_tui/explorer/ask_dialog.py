@@ -12,6 +12,7 @@ from textual.widgets import Input, OptionList
 
 from engine import Recommender, SteerError
 from steer_tui.explorer.dialogs import SETTLING, TYPING, Prompt
+from steer_tui.session.state import State
 from steer_tui.wording import request_reading
 
 INVITATION = "A mood, a subject, a decade, a length, an age, or a title."
@@ -25,12 +26,12 @@ class AskDialog(Prompt[str]):
         Binding("tab", "complete"),
     ]
 
-    def __init__(
-        self, model: Recommender, within: list[str], examples: list[str], value: str
-    ) -> None:
+    def __init__(self, model: Recommender, state: State, examples: list[str], value: str) -> None:
         title = "What are you in the mood for?"
         super().__init__(title, INVITATION, self._understood, value, slow=True)
-        self._model, self._within, self._examples = model, within, examples
+        self._model, self._examples = model, examples
+        people = state.without_request().query.people
+        self._read = partial(model.read, within=state.standing_limits, persona=people)
         self._offered: list[str] = []
         self._moved = False
 
@@ -72,7 +73,7 @@ class AskDialog(Prompt[str]):
             field.action_end()
 
     def _understood(self, text: str) -> str:
-        request = self._model.read(text, self._within)
+        request = self._read(text)
         if text and not request_reading(self._model, request):
             raise SteerError("Nothing in that could be used.", " ".join(request.notes))
         return text
@@ -96,7 +97,7 @@ class AskDialog(Prompt[str]):
         if not text.strip():
             return INVITATION
         try:
-            request = self._model.read(text, self._within)
+            request = self._read(text)
         except SteerError as error:
             return str(error)
         unused = f"Not used: {' '.join(request.unused)}" if request.unused else ""

@@ -76,7 +76,7 @@ class Scripted(Explorer):
         super().redraw()
 
     def request_dialog(self) -> TypedRequest:
-        return TypedRequest(self.model, self.state.standing_limits, [], "")
+        return TypedRequest(self.model, self.state, [], "")
 
 
 def begun(session: Session, first: Beat) -> Session:

@@ -32,7 +32,7 @@ class Ask(Change):
         if not self.text:
             return _leading(state, ())
         query, standing = state.query, state.query.limits
-        request = workspace.model.read(self.text, standing)
+        request = workspace.model.read(self.text, standing, query.people)
         where = tuple(limit for limit in request.where if limit not in standing)
         hold = tuple(name for name in request.hold if name not in query.held)
         popularity = request.popularity or query.options.popularity

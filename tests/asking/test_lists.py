@@ -28,7 +28,7 @@ def is_heist(item):
             "cosy 90s, under two hours",
             lambda i: i.facts["year"] // 10 == 199 and i.facts["runtime"] <= 120,
         ),
-        ("scary but not gory", lambda i: i.tags["scary"] > 0.5 and i.tags["gory"] <= 0.3),
+        ("scary but not gory", lambda i: i.tags["scary"] > 0.3 and i.tags["gory"] <= 0.3),
         ("like Alien but funnier", lambda i: i.tags["funny"] > 0.5 and i.tags["like alien"] > 0),
         ("a heist, nothing before 2000", lambda i: i.facts["year"] >= 2000 and is_heist(i)),
         ("heist or spy", lambda i: is_heist(i) or "spies" in i.facts["themes"]),
@@ -38,6 +38,21 @@ def test_all_ten_are_what_was_asked_for(films, persona, text, holds):
     items = films.recommend(persona, ask=text).items
     assert len(items) == 10
     assert all(map(holds, items))
+
+
+@pytest.mark.parametrize("text", ["scary", "very scary", "scary but not gory"])
+def test_a_mood_goes_only_as_far_as_suits_those_who_ask(films, text):
+    young, grown = (films.recommend(who, ask=text).items for who in ("pixar", "romcom"))
+    assert max(item.facts["age"] for item in young) <= 12
+    assert min(item.tags["scary"] for item in young) > 0.3
+    assert min(item.tags["scary"] for item in grown) > 0.5
+    assert "scary>=0.3" not in films.recommend("pixar", ask=f"{text}, for a 15 year old").where
+
+
+def test_with_no_ages_a_floor_is_one_that_the_taste_can_meet(films, monkeypatch):
+    monkeypatch.setattr("engine.asking.suitability.years_too_old", lambda model, history: None)
+    floors = [films.read("very scary", persona=who).where for who in ("pixar", "horror")]
+    assert floors == [["scary>=0.3"], ["scary>=0.7"]]
 
 
 def test_a_liked_title_is_the_taste_and_is_not_listed(films):

@@ -197,6 +197,6 @@ PARTS = """not no but or and , like than more less very too keep just as by with
 @given(st.lists(st.sampled_from(PARTS.split()) | st.text(max_size=4), max_size=12))
 def test_any_request_gives_a_list(films, words):
     text = " ".join(words)
-    result, request = films.recommend("pixar", ask=text), films.read(text)
+    result, request = films.recommend("pixar", ask=text), films.read(text, persona="pixar")
     assert (result.dials, result.where) == (request.dials, request.where)
     assert all(isinstance(whole, str) for whole in films.suggest(text))
