@@ -59,7 +59,7 @@ class WordDials:
         """Embeds the known words and the descriptions, which the first phrase would wait for."""
         if missing := sentences.available():
             raise SteerError("The sentence model is not here.", missing)
-        sentences.embed_cached(self.vocabulary.phrases())
+        sentences.embed_cached(self.vocabulary.phrases)
         if self._scores.descriptions.present.any():
             sentences.embed_cached(self._scores.descriptions.texts)
 
@@ -159,7 +159,7 @@ class WordDials:
         return np.pad(dial.scores, (0, self.dataset.whole.n_items - len(dial.scores)))
 
     def _by_sentence_model(self, phrase: str, others: list[str], parts: list[Dial]) -> Floats:
-        names = self.vocabulary.phrases()
+        names = self.vocabulary.phrases
         error, missing = unknown("dial", phrase, self.offered), sentences.available()
         if close := get_close_matches(phrase, names, 4, NEAR_MISS):
             error = unknown("dial", phrase, close)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from engine.words.entries import DEFINING, Entry, Index, Kind, Term, entries, senses
 
@@ -34,6 +34,7 @@ class Vocabulary:
             return Meaning(tag, sign, entry.kind)
         return Meaning(entry.word, sign, entry.kind) if self.can_blend(entry) else None
 
+    @cached_property
     def phrases(self) -> list[str]:
         usable = (entry for entry in entries() if self.tag_of(entry) or self.can_blend(entry))
         written = (name for entry in usable for name in (*entry.names, *entry.opposites))
@@ -81,4 +82,4 @@ def meaning(phrase: str, model_tags: Mapping[str, int]) -> Meaning | None:
 
 def known_phrases(model_tags: Mapping[str, int]) -> list[str]:
     """The catalogue's tags, and then every written word that has a meaning in it."""
-    return vocabulary_for(tuple(model_tags)).phrases()
+    return vocabulary_for(tuple(model_tags)).phrases

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -83,8 +82,8 @@ class TableReader:
         dialect, contents = None, Contents("")
 
         def merit(text: str) -> tuple[int, int]:
-            found = sniff(lines_of(text[:SAMPLE_BYTES]), partial(_known_names, spellings))
-            return _known_names(spellings, found) if found else 0, len(text)
+            found = sniff(lines_of(text[:SAMPLE_BYTES]), _known_names(spellings))
+            return _known_names(spellings)(found) if found else 0, len(text)
 
         with readable(shown), explained(shown):
             if kind == ".parquet":
@@ -211,17 +210,21 @@ def dialect_of(
     sample = start.decode("utf-8-sig", "replace")
     if dat_columns and sample.lstrip().partition("\n")[0].count(HEADERLESS_SEPARATOR) > 1:
         return Dialect(HEADERLESS_SEPARATOR, list(dat_columns), 0)
-    if not (dialect := sniff(lines_of(sample), partial(_known_names, spellings))):
+    if not (dialect := sniff(lines_of(sample), _known_names(spellings))):
         raise _empty(shown)
-    if unheaded and _known_names(spellings, dialect) < 2:
+    if unheaded and _known_names(spellings)(dialect) < 2:
         return headerless(lines_of(sample), unheaded) or dialect
     return dialect
 
 
-def _known_names(spellings: Spellings, dialect: Dialect) -> int:
-    known = {squeezed(untyped(name)) for names in spellings.values() for name in names}
-    names = columns_by_name(dialect.header).keys() - {""}
-    return len(names & known) if len(dialect.header) > 1 else 0
+def _known_names(spellings: Spellings) -> Callable[[Dialect], int]:
+    """Counts the names in a header that some role goes by."""
+    known = {squeezed(untyped(name)) for names in spellings.values() for name in names} - {""}
+
+    def count(dialect: Dialect) -> int:
+        return len(columns_by_name(dialect.header).keys() & known) if dialect.header[1:] else 0
+
+    return count
 
 
 def _view_as_text(relation: duckdb.DuckDBPyRelation, width: int, view: str) -> None:
