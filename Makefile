@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# Many tests start the product afresh, which is quicker with its bytecode kept.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
 
-.PHONY: run test test-spark lint bench pictures
+.PHONY: run test test-slow test-spark lint bench pictures
 
 run: $(INSTALLED)
 	$(BIN)/steer-tui
 
 test: $(INSTALLED)
-	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2
+	$(PYTEST)
+
+test-slow: $(INSTALLED)
+	$(PYTEST) -m slow
 
 test-spark: $(INSTALLED)
 	$(BIN)/pip install -q -e '.[spark]'

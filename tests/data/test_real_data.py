@@ -11,6 +11,7 @@ from engine.personas.search import TitleSearch
 from tests.data.samples import read, score
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "listed", "scary", "gentle"),
     [

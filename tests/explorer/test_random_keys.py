@@ -22,6 +22,7 @@ IN_DIALOGS += ["very sad\n", "like Book 40 but not scary\n", "funny>=0.4\n", "bo
 SIZES = [(80, 24), (160, 50), (124, 30), (100, 30), (60, 16), (20, 6), (1, 1), (200, 60)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "persona", "steps"), [(1, "reader", 100), (2, "wisher", 120), (3, "everything", 70)]
 )

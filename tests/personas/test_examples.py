@@ -20,6 +20,7 @@ def opened(folder, home):
     return dataset.catalogue, dataset.n_items, recipe
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", EXPECTED)
 def test_every_row_has_its_expected_result(file, exports, shared, home):
     expected = EXPECTED[file]

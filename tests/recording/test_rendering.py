@@ -50,6 +50,7 @@ async def test_the_cast_ends_on_the_same_text_as_the_live_screen(films, render):
     assert "in common" in "".join(screen.display)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["cast", "gif", "png", "svg"])
 def test_the_bytes_depend_on_the_script_and_options_alone(render, monkeypatch, suffix):
     first = render(f"a.{suffix}").read_bytes()
@@ -80,6 +81,7 @@ def test_a_frame_can_last_longer_than_a_gifs_delay():
     assert (sum(long), last) == (1_800_000, 20)
 
 
+@pytest.mark.slow
 def test_a_request_is_typed_out_the_same_each_time(render, tmp_path):
     (asking := tmp_path / "ask.steer").write_text("pause 1\nask scary\npause 1")
     first, second = (

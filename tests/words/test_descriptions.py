@@ -30,6 +30,7 @@ def test_the_message_says_what_is_missing(monkeypatch):
     assert "--fetch" in sentences.available()
 
 
+@pytest.mark.slow
 def test_the_sentence_model_reads_descriptions_and_never_titles(described, plot_of, sentence_model):
     model = engine.load(described)
     assert "scary" in model.steerable_tags
@@ -42,6 +43,7 @@ def test_the_sentence_model_reads_descriptions_and_never_titles(described, plot_
             model.scores(name)
 
 
+@pytest.mark.slow
 def test_damaged_embeddings_are_made_again(sentence_model):
     before = set(sentence_model.glob("*.npy"))
     first = sentences.embed_cached(["a shipwreck", "a picnic"])
