@@ -5,7 +5,7 @@ Scores of different people are not on one scale, so each title goes by its worst
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Floats, Ints
 from engine.scoring.scorer import Scorer, Taste, cold_start_scores
 from engine.scoring.users import UserBatch
 
@@ -23,12 +23,13 @@ class Group(Scorer):
         return self.taste(users).scores
 
     def taste(self, users: UserBatch) -> Taste:
-        ranks, plausible = self.ranks(users)
+        ranks, each = self.ranks(users)
         # Between equal worst ranks, the others' decide.
         worst = ranks.max(0) + ranks.mean(0) / (ranks.shape[1] + 1)
         least = np.sort(worst)[: FEWEST_PLAUSIBLE + 1][-1]
-        shared = plausible.all(0) | (worst <= max(least, OWN_TOP))
-        return Taste(fit(worst, ranks.shape[1])[None], shared[None])
+        shared = each.plausible.all(0) | (worst <= max(least, OWN_TOP))
+        too_old = np.any(each.too_old, axis=0, keepdims=True)
+        return Taste(fit(worst, ranks.shape[1])[None], shared & ~too_old, too_old)
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:
         """Each member's history speaks with one voice."""
@@ -41,16 +42,16 @@ class Group(Scorer):
             support[places] += own / max(own.sum(), 1e-9)
         return support
 
-    def ranks(self, users: UserBatch) -> tuple[Ints, Bools]:
+    def ranks(self, users: UserBatch) -> tuple[Ints, Taste]:
         """Members × items: each title's place, from 1, among those that the member has not seen."""
         members = users.members
         assert members
-        scores, plausible = self._each.taste(members)
+        scores, plausible, _ = each = self._each.taste(members)
         strangers = members.histories.lengths == 0
         scores[strangers], plausible[strangers] = cold_start_scores(members), True
         members.exclude_seen(scores)
         ranks = np.argsort(np.argsort(-scores, kind="stable"), kind="stable") + 1
-        return ranks, plausible
+        return ranks, each
 
 
 def fit(ranks: Ints | Floats, n_items: int) -> Floats:

@@ -55,7 +55,7 @@ class Hybrid(Scorer):
     def taste(self, users: UserBatch) -> Taste:
         """The narrower a history, the more it is likeness that makes a title plausible."""
         scores = on_log_scale(self._predictor.predict(users), users)
-        plausibility = np.clip(scores / SURE, 0, 1)
+        plausibility, too_old = np.clip(scores / SURE, 0, 1), np.zeros(scores.shape, bool)
         for person in range(len(users)):
             history = users.histories.items_of(person)
             if found := familiarity(_profiles(users), history):
@@ -63,10 +63,10 @@ class Hybrid(Scorer):
                 plausibility[person] += found.narrowness * (found.likeness - plausibility[person])
             if len(disliked := users.disliked(person)):
                 scores[person] -= dislike(users.model, history, disliked)
-            if (too_old := years_too_old(users.model, history)) is not None:
-                scores[person] -= YEAR_WEIGHT * too_old
-                plausibility[person, too_old > 0] = 0
-        return Taste(scores, plausibility >= PLAUSIBLE)
+            if (years := years_too_old(users.model, history)) is not None:
+                scores[person] -= YEAR_WEIGHT * years
+                too_old[person] = years > 0
+        return Taste(scores, (plausibility >= PLAUSIBLE) & ~too_old, too_old)
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:
         """The prediction's part goes by its own shares, and familiarity's by likeness in tags."""

@@ -18,6 +18,7 @@ class Taste(NamedTuple):
 
     scores: Floats  # in the order of the prediction; a boost is added to these
     plausible: Bools  # which titles a dial may bring into the person's list
+    too_old: Bools  # for the age that the history suggests
 
 
 class Scorer(ABC):
@@ -29,7 +30,7 @@ class Scorer(ABC):
 
     def taste(self, users: UserBatch) -> Taste:
         scores = on_log_scale(self.predict(users), users)
-        return Taste(scores, scores >= PLAUSIBLE * SURE)
+        return Taste(scores, scores >= PLAUSIBLE * SURE, np.zeros(scores.shape, bool))
 
     def support(self, users: UserBatch, person: int, row: int) -> Floats:
         """How much each item of a person's history speaks for one item."""

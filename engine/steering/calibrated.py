@@ -11,7 +11,7 @@ from math import ceil, copysign
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, best_first
+from engine.arrays import Bools, Floats, Ints, best_first
 from engine.model.directions import Dial
 from engine.scoring.scorer import Taste
 from engine.scoring.users import UserBatch
@@ -22,9 +22,8 @@ from engine.steering.options import RerankOptions
 from engine.steering.retrieval import best_within
 
 MOST_CANDIDATES = 2_000
-# Where a limit has shut out most of what is plausible, the next best stand in; but none from so
-# far behind the list at rest that it is another kind of title.
-FEWEST_CANDIDATES, FURTHEST_BEHIND = 40, 0.6
+FEWEST_CANDIDATES = 40  # where a limit has shut out most of what is plausible
+FURTHEST_BEHIND = 0.6  # in taste; from further behind the list at rest, it is another kind of title
 
 
 class Calibrated(Controller):
@@ -75,8 +74,7 @@ class Calibrated(Controller):
             if self.users.allowed is not None and len(rest):
                 left = np.count_nonzero(plausible & self.users.allowed)
                 if left < min(FEWEST_CANDIDATES, plausible.sum() / 2):
-                    best = best_within(self.caps, scores, FEWEST_CANDIDATES)
-                    plausible[best[scores[best] > scores[rest].mean() - FURTHEST_BEHIND]] = True
+                    plausible[self._stand_ins(person, scores, rest)] = True
             plausible[rest] = False
             others = plausible.nonzero()[0]
             if len(others):
@@ -87,3 +85,12 @@ class Calibrated(Controller):
             caps = self.caps and self.caps.of(rows)
             found.append(Candidates(rows, scores[rows], self._use_known, caps))
         return found
+
+    def _stand_ins(self, person: int, scores: Floats, rest: Ints) -> Ints:
+        """The next best within a limit. None is too old, unless the limit leaves little else."""
+        best: Ints = best_within(self.caps, scores, FEWEST_CANDIDATES)
+        suits = ~self._predicted.too_old[person] & (scores > -np.inf)
+        if suits.sum() >= SHOWN:
+            best = best[suits[best]]
+        best = best[scores[best] > scores[rest].mean() - FURTHEST_BEHIND]
+        return best

@@ -113,3 +113,9 @@ def test_only_a_persona_that_needs_the_newer_format_is_written_in_it(films):
         store.save(persona)
         assert json.loads(store.path(persona.name).read_text("utf-8"))["format"] == version
         assert store.load(persona.name) == persona
+
+
+@pytest.mark.parametrize("other", ["horror", "scifi"])
+def test_a_dial_brings_a_group_nothing_too_old_for_its_youngest(films, other):
+    items = films.recommend(["pixar", other], dials={"scary": 3}).items
+    assert max(item.facts["age"] for item in items if item.rank_at_rest is None) <= 12
