@@ -88,9 +88,7 @@ class Calibrated(Controller):
 
     def _stand_ins(self, person: int, scores: Floats, rest: Ints) -> Ints:
         """The next best within a limit. None is too old, unless the limit leaves little else."""
-        best: Ints = best_within(self.caps, scores, FEWEST_CANDIDATES)
+        best = best_within(self.caps, scores, FEWEST_CANDIDATES)
+        near = scores[best] > scores[rest].mean() - FURTHEST_BEHIND
         suits = ~self._predicted.too_old[person] & (scores > -np.inf)
-        if suits.sum() >= SHOWN:
-            best = best[suits[best]]
-        best = best[scores[best] > scores[rest].mean() - FURTHEST_BEHIND]
-        return best
+        return np.compress(near & (suits[best] | (suits.sum() < SHOWN)), best)
