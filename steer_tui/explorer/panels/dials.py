@@ -1,5 +1,7 @@
 """The dials as centered sliders."""
 
+from itertools import groupby
+
 from rich.cells import cell_len
 
 from steer_tui.explorer.panels.drawing import Line, Span, fit, marked, moved_by, padded
@@ -45,7 +47,7 @@ class DialControls(OnDials, Controls):
         query, whole = self.scene.state.query, Sweep([], ALL_NOTCHES[0], ALL_NOTCHES[-1])
         notch = query.notch(name)
         _, lowest, highest = (name == self.scene.state.dial and sweep(self.host)) or whole
-        spans = []
+        cells = []
         for cell in range(ALL_NOTCHES[0] * step, ALL_NOTCHES[-1] * step + 1):
             at = cell / step
             if at == notch:
@@ -54,5 +56,6 @@ class DialControls(OnDials, Controls):
                 mark = ("━" if at else "┝" if notch > 0 else "┥", ink)
             else:
                 mark = ("─" if lowest <= at <= highest else "·", "faint")
-            spans.append(Span(*mark, set_dial(name, round(at))))
-        return spans
+            cells.append((*mark, round(at)))
+        runs = ((*cell, len(list(run))) for cell, run in groupby(cells))
+        return [Span(mark * n, ink, set_dial(name, at)) for mark, ink, at, n in runs]

@@ -46,14 +46,15 @@ class Panel(Widget):
     def show(self, scene: Scene, *, same_layout: bool = True) -> None:
         """Repaints the lines that differ, which keeps a held key from lagging."""
         self.scene = scene
-        if not same_layout or self._drawn_at != self.size or not self.size:
+        size = self.size
+        if not same_layout or self._drawn_at != size or not size:
             self._drawn_at = None
             self.refresh()
             return
-        old, self._lines = self._lines, self.draw(*self.size)
-        rows = range(min(max(len(old), len(self._lines)), self.size.height))
+        old, self._lines = self._lines, self.draw(*size)
+        rows = range(min(max(len(old), len(self._lines)), size.height))
         if changed := [y for y in rows if old[y : y + 1] != self._lines[y : y + 1]]:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:
         size = self.size

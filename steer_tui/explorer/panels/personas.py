@@ -17,7 +17,6 @@ from steer_tui.explorer.panels.panel import Panel
 from steer_tui.session.persona_commands import go_to_persona
 from steer_tui.wording import bare_title, count, named_titles, title_of, with_ranges
 
-TITLES_NAMED = 30
 MOST_LIMIT_LINES = 3
 LIMITS = " Limits "
 
@@ -117,5 +116,9 @@ class PersonaPanel(Panel):
         model = self.scene.model
         if not persona.history:
             return "Nothing seen yet."
-        titles = (bare_title(title_of(model, entry.id)) for entry in persona.history[:TITLES_NAMED])
-        return cut(f"{count(len(persona.history), model.data.noun)}: {' · '.join(titles)}", width)
+        line, joint = count(len(persona.history), model.data.noun), ": "
+        for entry in persona.history:
+            if cell_len(line) > width:
+                break
+            line, joint = f"{line}{joint}{bare_title(title_of(model, entry.id))}", " · "
+        return cut(line, width)
