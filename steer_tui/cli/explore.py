@@ -33,6 +33,9 @@ def require_terminal(remedy: str) -> None:
 
 def run(app: "Explorer") -> None:
     app.run()
+    if app.return_code != 0:  # a signal or a crash: no one was asked about their edits
+        for line in app.rescue():
+            say(line, stderr=True)
     if app.recorder:
         app.recorder.finish()
         say(f"Recorded {app.recorder.path}", stderr=True)

@@ -15,6 +15,7 @@ from steer_tui.explorer.panels.summary import SummaryPanel
 from steer_tui.explorer.panels.top_list import ListPanel
 from steer_tui.explorer.screen import ALL_BINDINGS, MainScreen
 from steer_tui.session.command import Command
+from steer_tui.session.rescue import rescue
 from steer_tui.session.session import Session
 
 
@@ -100,6 +101,9 @@ class Explorer(Host):
         """The person may be back from an import in another window."""
         self.session.refresh()
         self.redraw()
+
+    def rescue(self) -> list[str]:
+        return rescue(self.session)
 
     async def action_quit(self) -> None:
         self.act(saving.leave(self))

@@ -4,7 +4,8 @@ import asyncio
 import os
 import signal
 from encodings import utf_8
-from typing import TYPE_CHECKING
+from threading import Lock
+from typing import TYPE_CHECKING, Protocol, cast
 
 from textual.drivers import linux_driver
 
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 KILLED_BY = 128  # plus the signal's number is the exit status, as a shell reports it
+
+
+class _Rescuer(Protocol):
+    def rescue(self) -> object: ...
 
 
 class _Keyboard(utf_8.IncrementalDecoder):
@@ -25,17 +30,26 @@ class _Keyboard(utf_8.IncrementalDecoder):
 
 
 class Terminal(linux_driver.LinuxDriver):
+    _ending = Lock()
+
     def start_application_mode(self) -> None:
         # The input thread makes its decoder by this name, and has no other way in.
         vars(linux_driver)["getincrementaldecoder"] = lambda encoding: _Keyboard
-        asyncio.get_running_loop().add_signal_handler(
-            signal.SIGTERM, self._app.exit, None, KILLED_BY + signal.SIGTERM
-        )
+        loop = asyncio.get_running_loop()
+        loop.add_signal_handler(signal.SIGTERM, self._app.exit, None, KILLED_BY + signal.SIGTERM)
+        loop.add_signal_handler(signal.SIGHUP, self._hang_up)
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
         try:
             super().run_input_thread()
         except (EOFError, OSError):
-            # As SIGHUP would have. An orderly exit waits on writes that can no longer be made.
-            os._exit(KILLED_BY + signal.SIGHUP)
+            self._hang_up()
+
+    def _hang_up(self) -> None:
+        """An orderly exit would wait on writes that can no longer be made."""
+        with self._ending:  # the signal and the end of the input come on two threads
+            try:
+                cast(_Rescuer, self._app).rescue()
+            finally:
+                os._exit(KILLED_BY + signal.SIGHUP)

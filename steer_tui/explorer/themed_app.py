@@ -25,6 +25,10 @@ class ThemedApp(App[Result], inherit_bindings=False):
         self.register_theme(LIGHT)
         self.theme = theme
 
+    def rescue(self) -> list[str]:
+        """Keeps what a sudden end would lose, and says what it kept."""
+        return []
+
     def get_driver_class(self) -> type[Driver]:
         chosen = super().get_driver_class()
         if sys.platform == "win32":

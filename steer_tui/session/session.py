@@ -46,7 +46,7 @@ class Session:
         self.workspaces = {model.data.spec: self.workspace}  # so that switching back is instant
         self._left: dict[Workspace, tuple[Draft, ...]] = {}  # edits in data that is not on show
         self._scripted: list[Draft] = []
-        self._connected = False
+        self.connected = False
         self._undo: deque[_Step] = deque(maxlen=UNDO_DEPTH)
         self._redo: deque[_Step] = deque()
         state = self.workspace.first_state(tidy=tidy)
@@ -58,7 +58,7 @@ class Session:
 
     def connect(self) -> None:
         """Brings in the saved personas and dials. From here on, saving reaches the disk."""
-        self._connected, self._scripted = True, [draft for _, draft in self.unsaved()]
+        self.connected, self._scripted = True, [draft for _, draft in self.unsaved()]
         self._begin(self.state)
 
     def refresh(self) -> None:
@@ -130,7 +130,7 @@ class Session:
         self._begin(replace(self._with_same_look(first), drafts=drafts))
 
     def _begin(self, state: State) -> None:
-        if self._connected:
+        if self.connected:
             failures = self.workspace.personas.connect() + self.workspace.dials.connect()
             state, unusable = self.workspace.with_saved_dials(state)
             state = replace(state, notice=" ".join(map(str, failures + unusable)))

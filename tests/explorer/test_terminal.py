@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import pytest
 
@@ -64,3 +65,33 @@ def test_it_ends_when_its_terminal_is_gone_in_the_middle_of_a_replay(films):
     with in_a_terminal("replay", "tour", "--speed", 16) as (child, screen, _):
         os.close(screen)
         assert child.wait(60) == 128 + signal.SIGHUP
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP", "a closed terminal"])
+def test_a_sudden_end_keeps_unsaved_edits_under_a_new_name(films, ending):
+    personas, pixar = films.library.personas, films.persona("pixar")
+    earlier = replace(pixar, name="pixar-recovered")
+    personas.save(earlier)
+    with in_a_terminal() as (child, screen, _):
+        os.write(screen, b"\tm")
+        read_until(screen, b"joined the history")
+        if ending.startswith("SIG"):
+            child.send_signal(signal.Signals[ending])
+        else:
+            os.close(screen)
+        if ending == "SIGTERM":
+            read_until(screen, "kept as the persona “pixar-recovered-2”".encode())
+        assert child.wait(60) > 128
+    assert personas.names() == ["pixar-recovered", "pixar-recovered-2"]
+    assert personas.load("pixar-recovered") == earlier
+    assert personas.load("pixar-recovered-2").history[:-1] == pixar.history
+
+
+def test_edits_that_were_dropped_on_purpose_are_not_kept(films):
+    with in_a_terminal() as (child, screen, _):
+        os.write(screen, b"\tmq")
+        read_until(screen, b"Quit without saving")
+        os.write(screen, b"\x1b[B\r")
+        read_until(screen, LEAVE_ALTERNATE_SCREEN)
+        assert child.wait(60) == 0
+    assert films.library.personas.names() == []
